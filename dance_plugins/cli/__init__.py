@@ -1,0 +1,1 @@
+"""The `dance` command: one module a subcommand."""

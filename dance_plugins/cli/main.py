@@ -1,0 +1,30 @@
+"""The entry point. Subcommands import heavy libraries only when they run."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from dance_plugins import __version__
+from dance_plugins.errors import DanceError
+
+# Each has `add_parser(subparsers)`, and sets `run(arguments) -> int` as its parser's default.
+_SUBCOMMANDS: tuple = ()
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="dance", description="Predict the connective that joins two clauses or sentences."
+    )
+    parser.add_argument("--version", action="version", version=f"dance {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for subcommand in _SUBCOMMANDS:
+        subcommand.add_parser(subparsers)
+    arguments = parser.parse_args(argv)
+    try:
+        return arguments.run(arguments)
+    except (DanceError, OSError) as error:
+        print(f"dance: error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("dance: interrupted", file=sys.stderr)
+        return 130

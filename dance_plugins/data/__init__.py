@@ -1,0 +1,1 @@
+"""DatasetReaders, tokenizers, TokenIndexers and TokenEmbedders."""

@@ -1,0 +1,1 @@
+"""Clause encoders: Seq2VecEncoders, thin over `dance_plugins.nn`."""

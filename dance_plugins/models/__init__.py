@@ -1,0 +1,1 @@
+"""Models that predict the connective of a pair."""

@@ -1,0 +1,1 @@
+"""Layers in plain PyTorch and PyTorch Geometric, with no AllenNLP."""

@@ -1,0 +1,1 @@
+"""Predictors that take raw text."""

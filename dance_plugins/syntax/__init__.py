@@ -1,0 +1,1 @@
+"""From text to parsed clauses and their dependency-anchor graphs."""

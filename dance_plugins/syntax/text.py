@@ -1,0 +1,60 @@
+"""The one form in which a clause reaches a parser or a model."""
+
+import re
+import unicodedata
+
+from dance_plugins.errors import DanceError
+
+MAX_CLAUSE_CHARACTERS = 5_000
+
+_PLAIN_FORMS = str.maketrans(
+    {"“": '"', "”": '"', "„": '"', "‘": "'", "’": "'", "…": "..."}
+    | dict.fromkeys("\u00ad\u200b\u2060\ufeff")
+    | dict.fromkeys(map(chr, range(0x20)), " ")
+)
+_EDGE_MARKS = " .,;:!?-–—"
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)")
+
+
+def check_clause(text: str) -> None:
+    """Raise a `DanceError` if `text` is empty, past the length limit, or not valid Unicode."""
+    if len(text) > MAX_CLAUSE_CHARACTERS:
+        raise DanceError(
+            f"the clause has {len(text):,} characters; the limit is {MAX_CLAUSE_CHARACTERS:,}"
+        )
+    if not text.translate(_PLAIN_FORMS).strip():
+        raise DanceError("the clause is empty")
+    if _SURROGATE.search(text):
+        raise DanceError("the clause holds half of a Unicode surrogate pair")
+
+
+def normalize_clause(text: str) -> str:
+    """Give a clause single spaces, straight quotes, a capital first letter and a full stop.
+
+    Casing and punctuation at the edges show where a clause was cut from its sentence, and so
+    give the connective away. Normalizing twice changes nothing.
+    """
+    plain = " ".join(unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS)).split())
+    core = plain
+    while core != (trimmed := _trim_edges(core)):
+        core = trimmed
+    if not core:  # Nothing but punctuation.
+        return plain
+    start = 1 if core[0] in "\"'([" else 0
+    return f"{core[:start]}{core[start : start + 1].upper()}{core[start + 1 :]}."
+
+
+def _trim_edges(text: str) -> str:
+    """Remove one layer of edge punctuation, and quotes that enclose all or have no partner."""
+    text = text.strip(_EDGE_MARKS)
+    for quote in "\"'":
+        count = _APOSTROPHE.sub("", text).count(quote)
+        opens, closes = text.startswith(quote), text.endswith(quote)
+        if opens and closes and count == 2:
+            return text[1:-1]
+        if count % 2 and (opens or closes):
+            return text[1:] if opens else text[:-1]
+        if closes and (inner := text[:-1].rstrip(_EDGE_MARKS)) != text[:-1]:
+            return inner + quote  # He said "no."
+    return text
