@@ -1,0 +1,1 @@
+"""From raw text to a corpus of pairs: files, paragraphs, pairs, then splits."""

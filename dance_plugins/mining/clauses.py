@@ -1,0 +1,185 @@
+"""Where a clause begins and ends in a dependency parse, and whether it can stand alone.
+
+Only tags and dependencies are read, with the labels of spaCy's English pipelines.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from dance_plugins.mining.connectives import CLAUSE_CONNECTIVES, COORDINATORS
+from dance_plugins.mining.pairs import LeftOut
+from dance_plugins.mining.segmentation import words
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span, Token
+
+_SUBJECTS = words("nsubj nsubjpass csubj csubjpass expl")
+_AUXILIARIES = words("aux auxpass")
+_OBJECTS = words("dobj ccomp xcomp")
+_COMPLEMENTS = _OBJECTS | words("attr acomp oprd prep advmod npadvmod agent prt dative")
+_FINITE_TAGS = words("VBD VBP VBZ MD")
+_WH_TAGS = words("WDT WP WP$ WRB")
+_SEPARATORS = words(", ; : . ! ? - -- — – ... …")
+_STRONG_SEPARATORS = words("; : -- — – ... … ! ?")
+_INTERJECTIONS = words("oh o ah well why yes no nay now")
+_NEED_A_COMPLEMENT = words(
+    """am is are was were be been 'm 's 're have has had 've 'd do does did seem seems seemed think
+    thinks thought suppose believe mean found find felt feel made make like please wish hope"""
+)
+# With no object, these are speech tags or asides: "he said loudly", "as you know".
+_REPORTING = words(
+    """say says said replied added exclaimed remarked observed continued rejoined declared tell
+    mentioned noticed perceive reckon reckoned guess fancy imagine remember"""
+)
+
+
+def subject_of(verb: Token) -> Token | None:
+    return next((child for child in verb.children if child.dep_ in _SUBJECTS), None)
+
+
+def _tensed_word(verb: Token) -> Token:
+    return next((child for child in verb.lefts if child.dep_ in _AUXILIARIES), verb)
+
+
+def heads_clause(verb: Token) -> bool:
+    """Whether `verb` has a tense and a subject of its own."""
+    return _tensed_word(verb).tag_ in _FINITE_TAGS and subject_of(verb) is not None
+
+
+def heads_command(verb: Token) -> bool:
+    """Whether `verb` is an imperative that heads its sentence: "Come in", "Do not wait"."""
+    return (
+        verb.tag_ == "VB"
+        and verb.dep_ == "ROOT"
+        and subject_of(verb) is None
+        and all(child.lower_ == "do" for child in verb.lefts if child.dep_ in _AUXILIARIES)
+    )
+
+
+def coordinate_clauses(verb: Token) -> Iterator[Token]:
+    """The heads of the clauses that follow that of `verb` as its equals, in order."""
+    for child in verb.rights:
+        if child.dep_ in ("conj", "parataxis"):
+            if subject_of(child) is not None:
+                yield child
+            yield from coordinate_clauses(child)
+
+
+def clause_before(verb: Token, end: int) -> Span:
+    """The clause of `verb` that runs up to token `end`, without what ties it to earlier text."""
+    doc, start = verb.doc, verb.left_edge.i
+    for child in verb.lefts:
+        # The parser hangs an earlier sentence of a run-on from the later one.
+        if child.dep_ in ("ccomp", "parataxis") and child.i < (subject_of(verb) or verb).i:
+            start = child.right_edge.i + 1
+    start = max([start, *(t.i + 1 for t in doc[start : verb.i] if t.text in (";", ":"))])
+    while start < verb.i and _is_lead_in(doc[start], verb):
+        start += 1
+    return _trim(doc[start:end])
+
+
+def clause_after(verb: Token, start: int, subordinate: bool = False) -> Span:
+    """The clause of `verb` from token `start`, without the clauses that are joined on to it."""
+    doc = verb.doc
+    end = min([verb.right_edge.i + 1, *(other.left_edge.i for other in coordinate_clauses(verb))])
+    for token in doc[verb.i : end]:
+        # In "He sat when she came, and lit his pipe", the parser has her light the pipe.
+        new_predicate = token.dep_ == "cc" and token.head == verb and token.nbor(-1).text == ","
+        if (subordinate and new_predicate) or token.text in (";", ":"):
+            end = token.i
+            break
+    while end > verb.i + 1 and (doc[end - 1].dep_ == "cc" or doc[end - 1].text in _SEPARATORS):
+        end -= 1
+    return _trim(doc[start:end])
+
+
+def starts_cleanly(clause: Span) -> bool:
+    """Whether the words before `clause` agree with the parser that it starts where it does."""
+    for token in reversed(clause.doc[: clause.start]):
+        if token.text in _STRONG_SEPARATORS | {"."} or token.lower_ in (
+            *CLAUSE_CONNECTIVES,
+            "that",
+        ):
+            return True
+        if not (token.is_punct or token.dep_ == "intj" or token.lower_ in _INTERJECTIONS):
+            return False
+    return True
+
+
+def ends_cleanly(clause: Span) -> bool:
+    """Whether the words after `clause` agree with the parser that nothing more belongs to it."""
+    rest = clause.doc[clause.end :]
+    if all(token.is_punct for token in rest) or rest[0].text in _STRONG_SEPARATORS | {"."}:
+        return True
+    if rest[0].text == ",":
+        return rest[1].lower_ in COORDINATORS and rest[1].head.tag_.startswith(("VB", "MD"))
+    return rest[0].dep_ == "cc" and any(
+        heads_clause(token) and token.left_edge.i == clause.end + 1 for token in rest
+    )
+
+
+def _is_lead_in(token: Token, verb: Token) -> bool:
+    if token.text in _SEPARATORS or token.dep_ in ("cc", "intj"):
+        return True
+    if token.lower_ in _INTERJECTIONS and token.nbor().text in (",", "!"):
+        return True
+    ties = token.lower_ in CLAUSE_CONNECTIVES or token.lower_ == "that"
+    return ties and token.head == verb and token.dep_ in ("mark", "advmod")
+
+
+def _trim(span: Span) -> Span:
+    kept = [token.i for token in span if token.text not in _SEPARATORS]
+    return span.doc[kept[0] : kept[-1] + 1] if kept else span[:0]
+
+
+def clause_fault(clause: Span, verb: Token) -> LeftOut | None:
+    """Why `clause` is not a statement or a command, headed by `verb`, that can stand alone."""
+    inside = range(clause.start, clause.end)
+    subject = subject_of(verb)
+    if verb.i not in inside or (subject is not None and subject.i not in inside):
+        return LeftOut.NO_TWO_CLAUSES
+    if any(t != verb and t.head.i not in inside and t.dep_ != "punct" for t in clause):
+        return LeftOut.NO_TWO_CLAUSES
+    if any(child.dep_ == "mark" and child.i in inside for child in verb.lefts):
+        return LeftOut.NO_TWO_CLAUSES
+    if subject is not None and _tensed_word(verb).i < subject.i:
+        return LeftOut.QUESTION
+    if any(_is_question_word(token, verb) for token in clause.doc[clause.start : verb.i]):
+        return LeftOut.QUESTION
+    if _is_unfinished(clause, verb):
+        return LeftOut.INCOMPLETE
+    return None
+
+
+def _is_question_word(token: Token, verb: Token) -> bool:
+    """A wh-word is at home in a clause of its own: "What he said was true"."""
+    if token.tag_ not in _WH_TAGS:
+        return False
+    return next((head for head in token.ancestors if head.tag_.startswith("VB")), verb) == verb
+
+
+def _is_unfinished(clause: Span, verb: Token) -> bool:
+    if len(clause) < 2 or any(t.text in _STRONG_SEPARATORS or t.dep_ == "dep" for t in clause):
+        return True
+    if clause[-1].dep_ in ("cc", "mark", "det", "poss", "aux", "prep"):
+        return True
+    # "She read little, but on Sunday": a coordinator whose conjunct lies outside.
+    for token in clause:
+        if token.dep_ == "cc" and not any(
+            t.dep_ == "conj" for t in clause.doc[token.i : clause.end]
+        ):
+            return True
+    dependents = {child.dep_ for child in verb.rights if child.i < clause.end}
+    if verb.lower_ in _REPORTING:
+        return not dependents & _OBJECTS
+    needs_complement = verb.tag_ == "MD" or verb.lower_ in _NEED_A_COMPLEMENT
+    return needs_complement and not dependents & _COMPLEMENTS
+
+
+def is_simple(clause: Span) -> bool:
+    """Whether `clause` holds no other: it has one subject at most, and one tensed verb."""
+    subjects = {token.head.i for token in clause if token.dep_ in _SUBJECTS}
+    tensed = sum(token.tag_ in _FINITE_TAGS for token in clause)
+    return len(subjects) <= 1 and tensed <= 1

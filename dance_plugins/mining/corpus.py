@@ -1,0 +1,166 @@
+"""The whole job: mine batches into the store, then write the splits and the manifest."""
+
+import json
+import shutil
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from dance_plugins import __version__
+from dance_plugins.errors import DanceError
+from dance_plugins.mining.inputs import Inputs
+from dance_plugins.mining.pairs import LeftOut, Miner, Paragraph
+from dance_plugins.mining.splits import assign_splits
+from dance_plugins.mining.store import MinedBatch, PairStore, digest, open_store
+from dance_plugins.mining.workers import Workers, start_workers
+
+FORMAT = "dance-corpus"
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+# Holds the store, and the files while they are written. It is there only while a run is unfinished.
+WORK_FOLDER = ".mining"
+
+
+def mine_corpus(
+    miner: Miner,
+    paths: Sequence[Path],
+    out: Path,
+    shares: Mapping[str, float],
+    *,
+    balance: int | None = None,
+    workers: int = 1,
+    scheduler: str | None = None,
+) -> dict[str, Any]:
+    """Mine `paths` into the folder `out`, resuming an unfinished run. Return the manifest."""
+    files = [*(f"{split}.jsonl" for split in shares), MANIFEST]
+    _check_folder(out, files)
+    work = out / WORK_FOLDER
+    inputs = Inputs(paths, skip=[work, *(out / name for name in files)])
+    if not inputs.sizes:
+        raise _no_text(inputs)
+    with start_workers(workers, scheduler) as pool:
+        # A worker answers, since it is there that the parser must be installed.
+        settings = pool.submit(miner.describe).result()
+        work.mkdir(parents=True, exist_ok=True)
+        with open_store(work / "pairs.sqlite") as store:
+            _mine_batches(miner, settings, inputs, pool, store)
+            left_out = store.left_out()
+            left_out[LeftOut.DUPLICATE] = store.drop_duplicates()
+            splits = assign_splits(store.document_sizes(), shares)
+            left_out[LeftOut.OVER_BALANCE] = store.split(splits, balance)
+            counts = {
+                split: _write_split(store, split, miner.labels, work / f"{split}.jsonl")
+                for split in shares
+            }
+            manifest = _manifest(settings | {"shares": shares, "balance": balance}, inputs)
+            manifest |= _tally(counts, left_out, shares, balance)
+            (work / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+            # The manifest goes first and comes last, so a folder that has one is a whole corpus.
+            (out / MANIFEST).unlink(missing_ok=True)
+            for name in files:
+                (work / name).replace(out / name)
+    shutil.rmtree(work)
+    return manifest
+
+
+def _check_folder(out: Path, files: Sequence[str]) -> None:
+    """Refuse to write over files that an earlier run did not write."""
+    if out.exists() and not out.is_dir():
+        raise DanceError(f"{out} is a file; --out takes a folder")
+    taken = [name for name in files if (out / name).exists()]
+    if not taken or (out / WORK_FOLDER).exists():
+        return
+    try:
+        ours = json.loads((out / MANIFEST).read_bytes())["format"] == FORMAT
+    except (OSError, ValueError, KeyError, TypeError):
+        ours = False
+    if not ours:
+        raise DanceError(f"{out / taken[0]} is not from a mined corpus; choose another --out")
+
+
+def _no_text(inputs: Inputs) -> DanceError:
+    return DanceError("\n  ".join(["found no text to mine", *inputs.faults]))
+
+
+def _mine_batch(miner: Miner, paragraphs: Sequence[Paragraph]) -> MinedBatch:
+    return MinedBatch.collect(miner.mine(paragraphs))
+
+
+def _mine_batches(
+    miner: Miner, settings: Mapping[str, object], inputs: Inputs, pool: Workers, store: PairStore
+) -> None:
+    running: dict[Future, tuple[int, bytes, int]] = {}
+    total = sum(inputs.sizes.values())
+    progress = tqdm(desc="Mining", total=total, unit="B", unit_scale=True, disable=None)
+
+    def store_until(most_running: int) -> None:
+        while len(running) > most_running:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                number, batch_digest, size = running.pop(future)
+                store.put(number, batch_digest, future.result())
+                progress.update(size)
+
+    batch_count = 0
+    with progress:
+        for number, paragraphs, size in inputs.batches():
+            batch_count += 1
+            # A stored batch serves only for the same text and settings, so none can be stale.
+            batch_digest = digest(json.dumps([__version__, settings, paragraphs]))
+            if store.has(number, batch_digest):
+                progress.update(size)
+                continue
+            running[pool.submit(_mine_batch, miner, paragraphs)] = number, batch_digest, size
+            # Each worker has a batch waiting, and the reader runs no further ahead than that.
+            store_until(2 * pool.count())
+        store_until(0)
+        progress.update(total - progress.n)
+    if not batch_count:
+        raise _no_text(inputs)
+    store.keep_batches(batch_count)
+
+
+def _write_split(store: PairStore, split: str, labels: Sequence[str], path: Path) -> dict[str, int]:
+    counts = dict.fromkeys(labels, 0)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for label, line in store.lines(split):
+            counts[label] += 1
+            file.write(f"{line}\n")
+    return counts
+
+
+def _manifest(settings: Mapping[str, object], inputs: Inputs) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "dance_version": __version__,
+        "settings": settings,
+        "input": {
+            "files": len(inputs.sizes),
+            "documents": inputs.documents,
+            "characters": inputs.characters,
+            "fault_count": inputs.fault_count,
+            "faults": inputs.faults,
+        },
+    }
+
+
+def _tally(
+    counts: Mapping[str, Mapping[str, int]],
+    left_out: Counter[str],
+    shares: Mapping[str, float],
+    balance: int | None,
+) -> dict[str, Any]:
+    short = {
+        split: [label for label, count in by_label.items() if count < balance]
+        for split, by_label in counts.items()
+        if balance is not None and shares[split] > 0
+    }
+    return {
+        "counts": counts,
+        "short_of_balance": {split: labels for split, labels in short.items() if labels},
+        "left_out": {reason.value: left_out[reason] for reason in LeftOut if left_out[reason]},
+    }

@@ -1,0 +1,99 @@
+"""Streaming the user's files and folders as batches of paragraphs."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from dance_plugins.errors import DanceError, input_error
+from dance_plugins.files import open_text
+from dance_plugins.mining.documents import read_documents
+from dance_plugins.mining.pairs import Paragraph
+
+# About two seconds of parsing: little to lose in a crash, and enough to hide the cost of sending.
+BATCH_CHARACTERS = 200_000
+_LISTED_FAULTS = 100
+
+
+class Batch(NamedTuple):
+    number: int
+    paragraphs: list[Paragraph]
+    bytes_on_disk: int
+
+
+class Inputs:
+    """The files under `paths`, and what has been read of them so far.
+
+    Batches depend on the files alone, which makes a corpus the same for any number of workers.
+    """
+
+    def __init__(self, paths: Sequence[Path], skip: Sequence[Path] = ()) -> None:
+        self.faults: list[str] = []
+        self.fault_count = 0
+        self.documents = 0
+        self.characters = 0
+        seen = {os.path.realpath(path) for path in skip}
+        self.sizes = dict(found for path in sorted(paths) for found in self._walk(path, seen))
+        self._bytes_read = 0
+
+    def batches(self) -> Iterator[Batch]:
+        paragraphs: list[Paragraph] = []
+        number = size = bytes_given = 0
+        source = None
+        for paragraph in self._paragraphs():
+            if size >= BATCH_CHARACTERS:
+                yield Batch(number, paragraphs, self._bytes_read - bytes_given)
+                number, paragraphs, size, bytes_given = number + 1, [], 0, self._bytes_read
+            paragraphs.append(paragraph)
+            size += len(paragraph.text)
+            self.characters += len(paragraph.text)
+            self.documents += paragraph.source != source
+            source = paragraph.source
+        if paragraphs:
+            yield Batch(number, paragraphs, self._bytes_read - bytes_given)
+
+    def _walk(self, path: Path, seen: set[str]) -> Iterator[tuple[Path, int]]:
+        """Give each file once with its size, following links and passing over hidden names."""
+        real = os.path.realpath(path)
+        if real in seen:
+            return
+        seen.add(real)
+        try:
+            if not path.is_dir():
+                yield path, path.stat().st_size
+                return
+            children = sorted(child for child in path.iterdir() if not child.name.startswith("."))
+        except OSError as error:
+            self._note(input_error(path, None, f"cannot be read ({error.strerror})"))
+            return
+        for child in children:
+            yield from self._walk(child, seen)
+
+    def _paragraphs(self) -> Iterator[Paragraph]:
+        if not self.sizes:
+            return
+        # Sources are named from the folder that holds all files, wherever that folder is.
+        root = os.path.commonpath([path.absolute().parent for path in self.sizes])
+        for path, size in self.sizes.items():
+            name = os.fsencode(path.absolute().relative_to(root).as_posix())
+            bytes_before = self._bytes_read
+            try:
+                with open_text(path) as file:
+                    source = name.decode(errors="backslashreplace")
+                    for count, paragraph in enumerate(
+                        read_documents(file, path, source, self._note)
+                    ):
+                        if count % 32 == 0:
+                            with suppress(OSError):  # A pipe has no position.
+                                position = os.lseek(file.fileno(), 0, os.SEEK_CUR)
+                                self._bytes_read = bytes_before + position
+                        yield paragraph
+            except DanceError as fault:
+                self._note(fault)
+            self._bytes_read = bytes_before + size
+
+    def _note(self, fault: DanceError) -> None:
+        self.fault_count += 1
+        if len(self.faults) < _LISTED_FAULTS:
+            self.faults.append(str(fault))

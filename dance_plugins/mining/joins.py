@@ -1,0 +1,202 @@
+"""Finding the two clauses that a connective joins in a parsed sentence.
+
+The patterns follow the idea of Nie et al. (2019): a subordinator marks an `advcl` of the main
+clause, and a coordinator stands before a `conj` with a subject of its own.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from dance_plugins.mining.clauses import (
+    clause_after,
+    clause_before,
+    clause_fault,
+    coordinate_clauses,
+    ends_cleanly,
+    heads_clause,
+    heads_command,
+    starts_cleanly,
+)
+from dance_plugins.mining.connectives import COORDINATORS, Mention, clause_connectives
+from dance_plugins.mining.pairs import LeftOut
+from dance_plugins.mining.segmentation import words
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span, Token
+
+_TWO_WORDS = re.compile(r"\w\W+\w")
+# Words that next to never open a statement: verbs, objects and relative pronouns.
+_NO_CLAUSE_NEXT = re.compile(
+    r"""\s+(?:[a-z]{2,}[^e\W]ed|of|him|them|me|us|who|whom|whose|which|am|is|are|was|were|be|has|have
+    |had|did|will|would|shall|should|can|could|might|must|said|told|began|went|came|took|gave|made
+    |put|saw|sat|stood|ran|got|felt|found|kept|held|drew|threw|knew|spoke|brought|became|fell|let
+    |get|see|go|give|make|take)\b(?![-'’])""",
+    re.VERBOSE,
+)
+_PAUSES = words(", ; : -- — –")
+_MODIFIERS = words(
+    """even only just not n't especially particularly except save than simply merely partly chiefly
+    mainly largely perhaps probably ever long soon shortly immediately right as much almost
+    exactly precisely"""
+)
+# After these, "if" and "when" open an indirect question or a relative clause.
+_TAKE_A_QUESTION = words(
+    "ask asks asked wonder wondered know knows knew see show doubt doubted remember care sure tell"
+)
+_ASKING = ("ask", "wonder", "inquir", "enquir", "demand")
+_SEEMING = ("seem", "look", "feel", "felt", "sound", "appear")
+_TIMES = words("time times day days moment moments hour")
+_COMPARISONS = words("as so such same")
+_SECOND_CONNECTIVES = words("so yet therefore thus consequently hence nevertheless")
+
+
+class Join(NamedTuple):
+    """It reads "first LABEL second". In "If B, A" the second clause is written before the first."""
+
+    label: str
+    connective: Span
+    first: Span
+    second: Span
+
+
+def find_joins(sentence: Span) -> Iterator[Join]:
+    """Find each connective that joins two clauses of `sentence`."""
+    for mention in clause_connectives(sentence.text):
+        if isinstance(join := join_at(sentence, mention), Join):
+            yield join
+
+
+def may_join(text: str, mention: Mention) -> bool:
+    """Rule out, with no parse, a connective whose neighbours leave no room for two clauses."""
+    if not _TWO_WORDS.search(text, mention.end) or _NO_CLAUSE_NEXT.match(text, mention.end):
+        return False
+    if mention.label not in COORDINATORS:
+        return True
+    before = text[: mention.start].rstrip()
+    # These have commoner uses, with no pause before them.
+    if mention.label in ("so", "yet", "for") and not before.endswith(tuple(_PAUSES)):
+        return False
+    return _TWO_WORDS.search(before) is not None
+
+
+def join_at(sentence: Span, mention: Mention) -> Join | LeftOut:
+    """Find the clauses of a connective, given by its offsets in the text of `sentence`."""
+    offset = sentence.start_char
+    connective = sentence.doc.char_span(offset + mention.start, offset + mention.end)
+    if connective is None or not may_join(sentence.text, mention):
+        return LeftOut.NO_TWO_CLAUSES
+    label = mention.label
+    found = _coordinated(connective) if label in COORDINATORS else _subordinated(connective, label)
+    if isinstance(found, LeftOut):
+        return found
+    (first, first_verb), (second, second_verb) = found
+    fault = clause_fault(first, first_verb) or clause_fault(second, second_verb)
+    if fault is not None:
+        return fault
+    earlier, later = (first, second) if first.start < second.start else (second, first)
+    if not (starts_cleanly(earlier) and ends_cleanly(later)):
+        return LeftOut.INCOMPLETE
+    return Join(label, connective, first, second)
+
+
+if TYPE_CHECKING:
+    _HeadedClauses = tuple[tuple[Span, Token], tuple[Span, Token]]
+
+
+def _coordinated(connective: Span) -> _HeadedClauses | LeftOut:
+    word, doc = connective[0], connective.doc
+    if word.i in (word.sent.start, word.sent.end - 1):
+        return LeftOut.NO_TWO_CLAUSES
+    right = _verb_of_next_clause(word)
+    if right is None or (word.dep_ != "cc" and word.head != right):
+        return LeftOut.NO_TWO_CLAUSES
+    if right.head.i < word.i and right.dep_ in ("conj", "advcl"):
+        left = _governing_clause(right.head, word.i)
+    else:
+        # After a semicolon, and before "so", the parser makes the later clause the head.
+        earlier = [c for c in right.lefts if c.i < word.i and c.dep_ == "ccomp"]
+        left = _governing_clause(earlier[-1], word.i) if earlier else None
+    if left is None or not heads_clause(left):
+        return LeftOut.NO_TWO_CLAUSES
+    if doc[word.i + 1].lower_ in _SECOND_CONNECTIVES:
+        return LeftOut.OTHER_CONNECTIVE
+    return (clause_before(left, word.i), left), (clause_after(right, word.i + 1), right)
+
+
+def _verb_of_next_clause(word: Token) -> Token | None:
+    """The highest head that lies after `word` and covers the next word, if it heads a clause."""
+    top = next((t for t in word.doc[word.i + 1 : word.sent.end] if t.dep_ != "punct"), None)
+    if top is None:
+        return None
+    for ancestor in top.ancestors:
+        if ancestor.i <= word.i or (heads_clause(top) and top.dep_ in ("conj", "ccomp")):
+            break
+        top = ancestor
+    return top if heads_clause(top) else None
+
+
+def _governing_clause(word: Token, end: int) -> Token | None:
+    """The verb of the clause that holds `word`, or of its last equal before token `end`."""
+    for verb in (word, *word.ancestors):
+        if verb.i >= end or verb.dep_ in ("relcl", "acl", "csubj", "pcomp"):
+            return None
+        if heads_clause(verb) or heads_command(verb):
+            last = [verb, *(other for other in coordinate_clauses(verb) if other.i < end)][-1]
+            return last if last == verb or heads_clause(last) else None
+    return None
+
+
+def _subordinated(connective: Span, label: str) -> _HeadedClauses | LeftOut:
+    doc, marker = connective.doc, connective[-1]
+    verb = marker.head
+    opens_clause = marker.dep_ in ("mark", "advmod") and verb.i > marker.i and heads_clause(verb)
+    if opens_clause and label in ("as soon as", "as long as"):
+        attached = connective.root
+    elif opens_clause and verb.dep_ == "advcl":
+        attached = verb
+    else:
+        return LeftOut.NO_TWO_CLAUSES
+    before = doc[connective.sent.start : connective.start]
+    if before and before[-1].lower_ in _MODIFIERS:
+        return LeftOut.MODIFIED_CONNECTIVE
+
+    if attached.head.i > verb.i:
+        main, end = attached.head, verb.right_edge.i + 1
+        if not (heads_clause(main) or heads_command(main)) or main.dep_ in ("relcl", "acl"):
+            return LeftOut.NO_TWO_CLAUSES
+        first = clause_after(main, end)
+        # With no comma, the parser only guesses where a run of nouns divides.
+        if first and doc[first.start - 1].tag_.startswith("V") and first[0].tag_.startswith("NN"):
+            return LeftOut.INCOMPLETE
+        if first and first[0].lower_ in ("then", "yet", "however"):  # "If B, then A."
+            first = clause_after(main, first.start + 1)
+        second = doc[connective.end : end]
+        while second and second[-1].text in _PAUSES:
+            second = second[:-1]
+        return (first, main), (second, verb)
+
+    governor = _governing_clause(attached.head, connective.start)
+    if governor is None or _is_selected(before, governor, label):
+        return LeftOut.NO_TWO_CLAUSES
+    first = clause_before(governor, connective.start)
+    return (first, governor), (clause_after(verb, connective.end, subordinate=True), verb)
+
+
+def _is_selected(before: Span, governor: Token, label: str) -> bool:
+    """Whether earlier words call for the clause: "asked her if", "the day when", "as tall as"."""
+    if label == "if" and governor.lower_.startswith(_ASKING):
+        return True
+    if before[-1].text in _PAUSES:
+        return False
+    if label in ("as if", "as though"):
+        return before[-1].lower_.startswith(_SEEMING) or governor.lower_.startswith(_SEEMING)
+    if label == "as" and any(token.lower_ in _COMPARISONS for token in before):
+        return True
+    if label == "when" and before[-1].lower_ in _TIMES:
+        return True
+    if label == "if" and any(token.lower_.startswith(_ASKING) for token in before[-4:]):
+        return True
+    return label in ("if", "when", "as") and before[-1].lower_ in _TAKE_A_QUESTION

@@ -1,0 +1,60 @@
+"""The parts of a written sentence that are worth parsing on their own.
+
+A parser is more often right on a short text, and speech tags and emphasis marks mislead it.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dance_plugins.mining.connectives import CLAUSE_CONNECTIVES
+
+_HIDDEN = "\0"
+_STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
+_EMPHASIS = re.compile(r"(?<![^\W_])_+|_+(?![^\W_])")
+# Of `"Come," she said, "and look."` this takes `," she said` and then the opening quote.
+_TAG_AFTER_SPEECH = re.compile(
+    r"""(?P<tag>(?:,|(?<=[;!?—-]))_?["']\s.*?)(?:[,;:—-]\s*(?P<quote>["'])(?=\w)|$)"""
+)
+_TAG_BEFORE_SPEECH = re.compile(r"""[^"']+?(?:'\w[^"']*?)*[,:—-]\s*["'](?=_?[A-Z])""")
+_OPENING_QUOTE = re.compile(r"""(?<=\w\s)["']\w""")
+_OUTER_QUOTES = re.compile(r"""^["']+(?!\w[^"]*\w["']\s)|(?<=[.!?—-])["']+$""")
+# A connective after a semicolon joins the clauses on its two sides, so they stay together.
+_BREAK = re.compile(rf"[;:!?]\s+(?!\s|(?:{'|'.join(CLAUSE_CONNECTIVES)})\b)")
+
+
+class Passage(NamedTuple):
+    text: str
+    # For each character of `text`, its offset in the written sentence.
+    offsets: list[int]
+
+
+def split_passages(sentence: str) -> Iterator[Passage]:
+    """Cut a sentence at its semicolons and colons, and drop the narration around speech."""
+    masked = _hide_narration(sentence.translate(_STRAIGHT_QUOTES))
+    masked = _OUTER_QUOTES.sub(_hide, _EMPHASIS.sub(_hide, masked))
+    offsets = [offset for offset, character in enumerate(masked) if character != _HIDDEN]
+    plain = masked.replace(_HIDDEN, "")
+    start = 0
+    for gap in _BREAK.finditer(plain):
+        yield Passage(plain[start : gap.start() + 1], offsets[start : gap.start() + 1])
+        start = gap.end()
+    yield Passage(plain[start:], offsets[start:])
+
+
+def _hide(match: re.Match[str]) -> str:
+    return _HIDDEN * len(match[0])
+
+
+def _hide_narration(sentence: str) -> str:
+    if tag := _TAG_BEFORE_SPEECH.match(sentence):
+        sentence = _hide(tag) + sentence[tag.end() :]
+    characters = list(sentence)
+    for tag in _TAG_AFTER_SPEECH.finditer(sentence):
+        # A quotation that opens in mid-clause is a name or a phrase, not speech.
+        if _OPENING_QUOTE.search(sentence, 0, tag.start()):
+            break
+        characters[tag.start() : tag.end("tag")] = _HIDDEN * len(tag["tag"])
+        if tag["quote"]:
+            characters[tag.start("quote")] = _HIDDEN
+    return "".join(characters)

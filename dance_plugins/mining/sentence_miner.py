@@ -1,0 +1,78 @@
+"""Pairs of adjacent sentences, as in section 3 of Malmi et al. (2018)."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from dance_plugins.mining.connectives import (
+    NO_CONNECTIVE,
+    SENTENCE_CONNECTIVES,
+    may_open_with_connective,
+    opening_connective,
+)
+from dance_plugins.mining.pairs import LeftOut, MinedPair, Paragraph
+from dance_plugins.mining.segmentation import sentence_spans
+from dance_plugins.mining.sides import clean_side, has_hole
+
+MAX_SENTENCE_CHARACTERS = 1_000
+
+_FINISHED = re.compile(r"""(?<![.\s])[.!?][_"'”’)\]]*$|\)\.$""")
+# "The king, however, refused" has a connective, though not at its start.
+_INNER_CONNECTIVE = re.compile(
+    r", (?:however|therefore|moreover|nevertheless|meanwhile|for example|for instance"
+    r"|on the other hand|by contrast|in contrast)[,.]"
+)
+
+
+class _Sentence(NamedTuple):
+    start: int
+    end: int
+    side: str | LeftOut
+
+
+class SentenceMiner:
+    labels = (*SENTENCE_CONNECTIVES, NO_CONNECTIVE)
+
+    def describe(self) -> dict[str, object]:
+        return {"unit": "sentences", "connectives": list(SENTENCE_CONNECTIVES)}
+
+    def mine(self, paragraphs: Sequence[Paragraph]) -> Iterator[MinedPair | LeftOut]:
+        """Every two adjacent sentences of a paragraph are a candidate."""
+        for paragraph in paragraphs:
+            sentences = (
+                _Sentence(start, end, _to_side(paragraph.text[start:end]))
+                for start, end in sentence_spans(paragraph.text)
+            )
+            for first, second in pairwise(sentences):
+                yield _pair(paragraph, first, second)
+
+
+def _to_side(sentence: str) -> str | LeftOut:
+    if len(sentence) > MAX_SENTENCE_CHARACTERS:
+        return LeftOut.TOO_LONG
+    if has_hole(sentence):
+        return LeftOut.HOLE
+    if not _FINISHED.search(sentence[-8:]):
+        return LeftOut.INCOMPLETE
+    return clean_side(sentence) or LeftOut.INCOMPLETE
+
+
+def _pair(paragraph: Paragraph, first: _Sentence, second: _Sentence) -> MinedPair | LeftOut:
+    if isinstance(first.side, LeftOut):
+        return first.side
+    if isinstance(second.side, LeftOut):
+        return second.side
+    written = paragraph.text[second.start : second.end]
+    label, length, side = NO_CONNECTIVE, 0, second.side
+    if mention := opening_connective(written):
+        label, length = mention.label, mention.end
+        if (rest := clean_side(written[length:])) is None:
+            return LeftOut.INCOMPLETE
+        side = rest
+    # This holds for every label. If it held for `none` alone, the first word would be a cue.
+    if may_open_with_connective(side) or _INNER_CONNECTIVE.search(side):
+        return LeftOut.OTHER_CONNECTIVE
+    start = second.start - first.start
+    text = paragraph.text[first.start : second.end]
+    return MinedPair(first.side, side, label, paragraph.source, text, (start, start + length))

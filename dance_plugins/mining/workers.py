@@ -1,0 +1,88 @@
+"""Where batches are mined: in this process, on this machine's cores, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, NamedTuple
+
+from dance_plugins.errors import DanceError
+
+_CONNECT_SECONDS = 10
+
+
+class Workers(NamedTuple):
+    submit: Callable[..., Future]
+    # How many tasks can run at once. A cluster may grow or shrink during a run.
+    count: Callable[[], int]
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def start_workers(count: int, scheduler: str | None) -> AbstractContextManager[Workers]:
+    if scheduler is not None:
+        return _cluster(scheduler)
+    return _processes(count) if count > 1 else nullcontext(Workers(_run_here, lambda: 0))
+
+
+def _run_here(function: Callable[..., Any], *arguments: object) -> Future:
+    future: Future = Future()
+    future.set_result(function(*arguments))
+    return future
+
+
+@contextmanager
+def _processes(count: int) -> Iterator[Workers]:
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _prepare_process)
+    try:
+        yield Workers(pool.submit, lambda: count)
+    except BrokenProcessPool as error:
+        raise DanceError(
+            "a worker was killed, perhaps for lack of memory; run the same command to resume,"
+            " with fewer --workers if it happens again"
+        ) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _prepare_process() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # spaCy imports PyTorch if it can, which costs each worker seconds and most of its memory.
+    sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
+
+
+def _exit_with_parent() -> None:
+    """A pool's workers would wait for ever if their parent were killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Workers]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise DanceError('--scheduler needs Dask. Run: pip install "dask[distributed]"') from error
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise DanceError(f"no Dask scheduler answers at {address} ({error})") from error
+    with client:
+        if not client.nthreads():
+            print(f"dance: waiting for a worker to join {address}", file=sys.stderr)
+        try:
+            # Dask runs a task again elsewhere when its worker dies.
+            executor = client.get_executor(pure=False)
+            yield Workers(executor.submit, lambda: sum(client.nthreads().values()))
+        except (KilledWorker, CancelledError, ConnectionError) as error:
+            cause = f"the cluster failed ({error!r}); run the same command to resume"
+            raise DanceError(cause) from error
