@@ -52,7 +52,7 @@ def _add_shared_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="PATH",
-        help="files or folders of plain text, WikiExtractor output or JSON Lines, compressed or not",
+        help="files or folders of plain text, WikiExtractor output or JSON Lines",
     )
     parser.add_argument(
         "--out",

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from dance_plugins.errors import DanceError
 from dance_plugins.mining.clauses import is_simple
 from dance_plugins.mining.connectives import Mention, clause_connectives
 from dance_plugins.mining.joins import join_at, may_join
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-MAX_PASSAGE_CHARACTERS = 400
+# The parser errs too often on longer text.
+MAX_PASSAGE_CHARACTERS = 300
 
 _UNUSED_PIPES = ("ner", "lemmatizer", "attribute_ruler", "senter")
 # The threads of a cluster's worker share one pipeline, whose memory zones must not overlap.
@@ -45,7 +47,11 @@ class ClauseMiner:
 
     def describe(self) -> dict[str, object]:
         with _PIPELINE_LOCK:
-            meta = self._pipeline().meta
+            meta, pipes = self._pipeline().meta, self._pipeline().pipe_names
+        if meta["lang"] != "en" or not {"tagger", "parser"} <= set(pipes):
+            raise DanceError(
+                f"{self.spacy_model} is no English pipeline with a tagger and a parser"
+            )
         return {
             "unit": "clauses",
             "connectives": list(self.labels),

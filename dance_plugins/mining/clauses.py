@@ -19,6 +19,7 @@ _SUBJECTS = words("nsubj nsubjpass csubj csubjpass expl")
 _AUXILIARIES = words("aux auxpass")
 _OBJECTS = words("dobj ccomp xcomp")
 _COMPLEMENTS = _OBJECTS | words("attr acomp oprd prep advmod npadvmod agent prt dative")
+_NEVER_LAST = words("cc mark det poss aux prep")
 _FINITE_TAGS = words("VBD VBP VBZ MD")
 _WH_TAGS = words("WDT WP WP$ WRB")
 _SEPARATORS = words(", ; : . ! ? - -- — – ... …")
@@ -30,7 +31,7 @@ _NEED_A_COMPLEMENT = words(
 )
 # With no object, these are speech tags or asides: "he said loudly", "as you know".
 _REPORTING = words(
-    """say says said replied added exclaimed remarked observed continued rejoined declared tell
+    """say says said asked answered replied added exclaimed remarked observed continued rejoined declared tell
     mentioned noticed perceive reckon reckoned guess fancy imagine remember"""
 )
 
@@ -95,9 +96,9 @@ def clause_after(verb: Token, start: int, subordinate: bool = False) -> Span:
     return _trim(doc[start:end])
 
 
-def starts_cleanly(clause: Span) -> bool:
+def starts_cleanly(clause: Span, sentence: Span) -> bool:
     """Whether the words before `clause` agree with the parser that it starts where it does."""
-    for token in reversed(clause.doc[: clause.start]):
+    for token in reversed(clause.doc[sentence.start : clause.start]):
         if token.text in _STRONG_SEPARATORS | {"."} or token.lower_ in (
             *CLAUSE_CONNECTIVES,
             "that",
@@ -108,14 +109,14 @@ def starts_cleanly(clause: Span) -> bool:
     return True
 
 
-def ends_cleanly(clause: Span) -> bool:
+def ends_cleanly(clause: Span, sentence: Span) -> bool:
     """Whether the words after `clause` agree with the parser that nothing more belongs to it."""
-    rest = clause.doc[clause.end :]
+    rest = clause.doc[clause.end : sentence.end]
     if all(token.is_punct for token in rest) or rest[0].text in _STRONG_SEPARATORS | {"."}:
         return True
     if rest[0].text == ",":
         return rest[1].lower_ in COORDINATORS and rest[1].head.tag_.startswith(("VB", "MD"))
-    return rest[0].dep_ == "cc" and any(
+    return rest[0].lower_ in ("and", "but") and any(
         heads_clause(token) and token.left_edge.i == clause.end + 1 for token in rest
     )
 
@@ -144,11 +145,14 @@ def clause_fault(clause: Span, verb: Token) -> LeftOut | None:
         return LeftOut.NO_TWO_CLAUSES
     if any(child.dep_ == "mark" and child.i in inside for child in verb.lefts):
         return LeftOut.NO_TWO_CLAUSES
+    # The parser joins the sentences of a run-on in this way.
+    if any(t != verb and t.dep_ == "ccomp" and t.i < t.head.i for t in clause):
+        return LeftOut.NO_TWO_CLAUSES
     if subject is not None and _tensed_word(verb).i < subject.i:
         return LeftOut.QUESTION
     if any(_is_question_word(token, verb) for token in clause.doc[clause.start : verb.i]):
         return LeftOut.QUESTION
-    if _is_unfinished(clause, verb):
+    if _is_broken_off(clause) or _lacks_complement(clause, verb):
         return LeftOut.INCOMPLETE
     return None
 
@@ -160,22 +164,29 @@ def _is_question_word(token: Token, verb: Token) -> bool:
     return next((head for head in token.ancestors if head.tag_.startswith("VB")), verb) == verb
 
 
-def _is_unfinished(clause: Span, verb: Token) -> bool:
+def _is_broken_off(clause: Span) -> bool:
+    """Whether `clause` is interrupted, or stops before the words that it leads up to."""
     if len(clause) < 2 or any(t.text in _STRONG_SEPARATORS or t.dep_ == "dep" for t in clause):
         return True
-    if clause[-1].dep_ in ("cc", "mark", "det", "poss", "aux", "prep"):
+    last = clause[-1]
+    if last.dep_ in _NEVER_LAST or last.lower_ in ("is", "are") or last.text.endswith(("-", "—")):
+        return True
+    if "not only" in clause.text and not any(token.lower_ == "but" for token in clause):
         return True
     # "She read little, but on Sunday": a coordinator whose conjunct lies outside.
-    for token in clause:
-        if token.dep_ == "cc" and not any(
-            t.dep_ == "conj" for t in clause.doc[token.i : clause.end]
-        ):
-            return True
+    coordination = [token.dep_ for token in clause if token.dep_ in ("cc", "conj")]
+    return coordination[-1:] == ["cc"]
+
+
+def _lacks_complement(clause: Span, verb: Token) -> bool:
     dependents = {child.dep_ for child in verb.rights if child.i < clause.end}
+    if any(child.dep_ == "expl" for child in verb.lefts):
+        return not dependents & {"attr", "dobj", "xcomp"}
     if verb.lower_ in _REPORTING:
         return not dependents & _OBJECTS
-    needs_complement = verb.tag_ == "MD" or verb.lower_ in _NEED_A_COMPLEMENT
-    return needs_complement and not dependents & _COMPLEMENTS
+    return (
+        verb.tag_ == "MD" or verb.lower_ in _NEED_A_COMPLEMENT
+    ) and not dependents & _COMPLEMENTS
 
 
 def is_simple(clause: Span) -> bool:

@@ -3,8 +3,10 @@
 import json
 import shutil
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ from tqdm import tqdm
 
 from dance_plugins import __version__
 from dance_plugins.errors import DanceError
-from dance_plugins.mining.inputs import Inputs
+from dance_plugins.mining.inputs import Batch, Inputs
 from dance_plugins.mining.pairs import LeftOut, Miner, Paragraph
 from dance_plugins.mining.splits import assign_splits
 from dance_plugins.mining.store import MinedBatch, PairStore, digest, open_store
@@ -40,14 +42,18 @@ def mine_corpus(
     _check_folder(out, files)
     work = out / WORK_FOLDER
     inputs = Inputs(paths, skip=[work, *(out / name for name in files)])
-    if not inputs.sizes:
-        raise _no_text(inputs)
+    batches = inputs.batches()
+    if (first_batch := next(batches, None)) is None:
+        raise DanceError("\n  ".join(["found no text to mine", *inputs.faults]))
     with start_workers(workers, scheduler) as pool:
         # A worker answers, since it is there that the parser must be installed.
         settings = pool.submit(miner.describe).result()
         work.mkdir(parents=True, exist_ok=True)
         with open_store(work / "pairs.sqlite") as store:
-            _mine_batches(miner, settings, inputs, pool, store)
+            size = sum(inputs.sizes.values())
+            with tqdm(desc="Mining", total=size, unit="B", unit_scale=True, disable=None) as bar:
+                _mine_batches(miner, settings, chain([first_batch], batches), pool, store, bar)
+                bar.update(size - bar.n)
             left_out = store.left_out()
             left_out[LeftOut.DUPLICATE] = store.drop_duplicates()
             splits = assign_splits(store.document_sizes(), shares)
@@ -82,20 +88,19 @@ def _check_folder(out: Path, files: Sequence[str]) -> None:
         raise DanceError(f"{out / taken[0]} is not from a mined corpus; choose another --out")
 
 
-def _no_text(inputs: Inputs) -> DanceError:
-    return DanceError("\n  ".join(["found no text to mine", *inputs.faults]))
-
-
 def _mine_batch(miner: Miner, paragraphs: Sequence[Paragraph]) -> MinedBatch:
     return MinedBatch.collect(miner.mine(paragraphs))
 
 
 def _mine_batches(
-    miner: Miner, settings: Mapping[str, object], inputs: Inputs, pool: Workers, store: PairStore
+    miner: Miner,
+    settings: Mapping[str, object],
+    batches: Iterable[Batch],
+    pool: Workers,
+    store: PairStore,
+    progress: tqdm,
 ) -> None:
     running: dict[Future, tuple[int, bytes, int]] = {}
-    total = sum(inputs.sizes.values())
-    progress = tqdm(desc="Mining", total=total, unit="B", unit_scale=True, disable=None)
 
     def store_until(most_running: int) -> None:
         while len(running) > most_running:
@@ -104,23 +109,18 @@ def _mine_batches(
                 store.put(number, batch_digest, future.result())
                 progress.update(size)
 
-    batch_count = 0
-    with progress:
-        for number, paragraphs, size in inputs.batches():
-            batch_count += 1
-            # A stored batch serves only for the same text and settings, so none can be stale.
-            batch_digest = digest(json.dumps([__version__, settings, paragraphs]))
-            if store.has(number, batch_digest):
-                progress.update(size)
-                continue
-            running[pool.submit(_mine_batch, miner, paragraphs)] = number, batch_digest, size
-            # Each worker has a batch waiting, and the reader runs no further ahead than that.
-            store_until(2 * pool.count())
-        store_until(0)
-        progress.update(total - progress.n)
-    if not batch_count:
-        raise _no_text(inputs)
-    store.keep_batches(batch_count)
+    number = -1
+    for number, paragraphs, size in batches:
+        # A stored batch serves only for the same text and settings, so none can be stale.
+        batch_digest = digest(json.dumps([__version__, settings, paragraphs]))
+        if store.has(number, batch_digest):
+            progress.update(size)
+            continue
+        running[pool.submit(partial(_mine_batch, miner, paragraphs))] = number, batch_digest, size
+        # Each worker has a batch waiting, and the reader runs no further ahead than that.
+        store_until(2 * pool.capacity())
+    store_until(0)
+    store.keep_batches(number + 1)
 
 
 def _write_split(store: PairStore, split: str, labels: Sequence[str], path: Path) -> dict[str, int]:

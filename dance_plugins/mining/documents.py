@@ -21,6 +21,7 @@ _PIECE_CHARACTERS = 1 << 16
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
 _ARTICLE_START = re.compile(r'\s*<doc id="(?P<id>[^"]*)"(?:.*? title="(?P<title>.*)")?.*>\s*$')
+_ODD_SPACE = re.compile(r"[^\S ]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 FaultHandler = Callable[[DanceError], None]
@@ -45,6 +46,9 @@ def read_documents(
     if _ARTICLE_START.match(first):
         yield from _read_articles(_whole_lines(pieces, path, first_line), path, name)
     elif _JSON_OBJECT.match(first) or _JSON_SUFFIXES & set(map(str.lower, path.suffixes[-2:])):
+        if first.lstrip().startswith("[") or first.strip() == "{":
+            cause = "this is JSON, not JSON Lines; put one object on each line, as `jq -c` does"
+            raise input_error(path, first_line, cause)
         yield from _read_records(_whole_lines(pieces, path, first_line), path, name, on_fault)
     else:
         yield from (Paragraph(name, text) for text in read_paragraphs(pieces))
@@ -81,7 +85,7 @@ def _read_articles(lines: Iterable[tuple[int, str]], path: Path, name: str) -> I
 def _article_paragraphs(source: str, title: str, lines: Iterable[str]) -> Iterator[Paragraph]:
     title = html.unescape(title)
     for line in lines:
-        text = html.unescape(line).strip()
+        text = _ODD_SPACE.sub(" ", html.unescape(line)).strip()
         if text and text != title:
             yield Paragraph(source, text, extracted=True)
 

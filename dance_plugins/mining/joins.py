@@ -20,7 +20,12 @@ from dance_plugins.mining.clauses import (
     heads_command,
     starts_cleanly,
 )
-from dance_plugins.mining.connectives import COORDINATORS, Mention, clause_connectives
+from dance_plugins.mining.connectives import (
+    COORDINATORS,
+    SUBORDINATORS,
+    Mention,
+    clause_connectives,
+)
 from dance_plugins.mining.pairs import LeftOut
 from dance_plugins.mining.segmentation import words
 
@@ -97,7 +102,7 @@ def join_at(sentence: Span, mention: Mention) -> Join | LeftOut:
     if fault is not None:
         return fault
     earlier, later = (first, second) if first.start < second.start else (second, first)
-    if not (starts_cleanly(earlier) and ends_cleanly(later)):
+    if not (starts_cleanly(earlier, sentence) and ends_cleanly(later, sentence)):
         return LeftOut.INCOMPLETE
     return Join(label, connective, first, second)
 
@@ -144,6 +149,9 @@ def _governing_clause(word: Token, end: int) -> Token | None:
         if verb.i >= end or verb.dep_ in ("relcl", "acl", "csubj", "pcomp"):
             return None
         if heads_clause(verb) or heads_command(verb):
+            # Inside a subordinate clause, the parser is often wrong about what hangs where.
+            if verb.dep_ == "advcl" or any(child.lower_ in SUBORDINATORS for child in verb.lefts):
+                return None
             last = [verb, *(other for other in coordinate_clauses(verb) if other.i < end)][-1]
             return last if last == verb or heads_clause(last) else None
     return None
@@ -173,6 +181,8 @@ def _subordinated(connective: Span, label: str) -> _HeadedClauses | LeftOut:
             return LeftOut.INCOMPLETE
         if first and first[0].lower_ in ("then", "yet", "however"):  # "If B, then A."
             first = clause_after(main, first.start + 1)
+        if any(token.text in _PAUSES - {","} for token in doc[connective.end : first.start]):
+            return LeftOut.INCOMPLETE
         second = doc[connective.end : end]
         while second and second[-1].text in _PAUSES:
             second = second[:-1]
@@ -187,7 +197,7 @@ def _subordinated(connective: Span, label: str) -> _HeadedClauses | LeftOut:
 
 def _is_selected(before: Span, governor: Token, label: str) -> bool:
     """Whether earlier words call for the clause: "asked her if", "the day when", "as tall as"."""
-    if label == "if" and governor.lower_.startswith(_ASKING):
+    if label == "if" and any(token.lower_.startswith(_ASKING) for token in before):
         return True
     if before[-1].text in _PAUSES:
         return False
@@ -195,8 +205,8 @@ def _is_selected(before: Span, governor: Token, label: str) -> bool:
         return before[-1].lower_.startswith(_SEEMING) or governor.lower_.startswith(_SEEMING)
     if label == "as" and any(token.lower_ in _COMPARISONS for token in before):
         return True
-    if label == "when" and before[-1].lower_ in _TIMES:
+    if len(before) > 1 and before[-2].lower_ == "so":  # "So pale when he came that we stared."
         return True
-    if label == "if" and any(token.lower_.startswith(_ASKING) for token in before[-4:]):
+    if label == "when" and before[-1].lower_ in _TIMES:
         return True
     return label in ("if", "when", "as") and before[-1].lower_ in _TAKE_A_QUESTION

@@ -3,17 +3,18 @@
 import re
 import statistics
 from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise, takewhile
+from itertools import chain, pairwise
 
 from dance_plugins.mining.segmentation import sentence_spans
 
 MAX_PARAGRAPH_CHARACTERS = 100_000
 _SAMPLED_CHARACTERS = 100_000
 
-_GUTENBERG_START = re.compile(
-    r"\s*(?:\*{3}\s*START OF (?:THE|THIS) PROJECT GUTENBERG|\*END\*?\s*THE SMALL PRINT)", re.I
+_GUTENBERG_MARK = re.compile(
+    r"""\s*(?:(?P<start>\*{3}\s*START\ OF\ TH(?:E|IS)\ PROJECT\ GUTENBERG|\*END\W*THE\ SMALL\ PRINT)
+    |(?:\*{3}\s*)?END\ OF\ (?:THE\ |THIS\ )?PROJECT\ GUTENBERG)""",
+    re.I | re.VERBOSE,
 )
-_GUTENBERG_END = re.compile(r"\s*(?:\*{3}\s*)?END OF (?:THE |THIS )?PROJECT GUTENBERG", re.I)
 _ENDS_SENTENCE = re.compile(r"""[.!?…][\s_"'”’)\]]*$""")
 _BROKEN_AT_HYPHEN = re.compile(r"(?<=\w-)[ \t]*\n\s*(?!(?:and|or|to)\b)(?=\w)")
 
@@ -23,26 +24,34 @@ def read_paragraphs(lines: Iterable[str]) -> Iterator[str]:
 
     Lines keep their line breaks. A very long line may come in pieces, with a break on the last.
     """
-    lines = iter(lines)
-    sample = _take_sample(lines)
-    header = max((n for n, line in enumerate(sample, 1) if _GUTENBERG_START.match(line)), default=0)
-    body = takewhile(lambda line: not _GUTENBERG_END.match(line), chain(sample[header:], lines))
-    width = _wrap_width(
-        list(takewhile(lambda line: not _GUTENBERG_END.match(line), sample[header:]))
-    )
-
+    body = _without_gutenberg(iter(lines))
+    sample = _take_sample(body)
+    width = _wrap_width(sample)
     text = previous = ""
-    for line in body:
+    for line in chain(sample, body):
         if previous.endswith("\n") and not _continues(previous, line, width):
             yield from _unwrap(text)
             text = ""
         text += line
         previous = line
         while len(text) > MAX_PARAGRAPH_CHARACTERS:
-            cut = _last_sentence_start(text[:MAX_PARAGRAPH_CHARACTERS])
-            yield from _unwrap(text[:cut])
-            text = text[cut:]
+            end, restart = _cut(text[:MAX_PARAGRAPH_CHARACTERS])
+            yield from _unwrap(text[:end])
+            text = text[restart:]
     yield from _unwrap(text)
+
+
+def _without_gutenberg(lines: Iterator[str]) -> Iterator[str]:
+    """A file may hold several books, one after the other."""
+    sample = _take_sample(lines)
+    first_mark = next(filter(None, map(_GUTENBERG_MARK.match, sample)), None)
+    in_book = first_mark is None or not first_mark["start"]
+    for line in chain(sample, lines):
+        if mark := _GUTENBERG_MARK.match(line):
+            in_book = bool(mark["start"])
+            yield "\n"
+        elif in_book:
+            yield line
 
 
 def _take_sample(lines: Iterator[str]) -> list[str]:
@@ -65,7 +74,7 @@ def _wrap_width(lines: list[str]) -> float | None:
     inside_sentences = [
         len(line)
         for line, following in breaks
-        if not _ENDS_SENTENCE.search(line[-8:]) and (following[0].islower() or len(line) > 40)
+        if not _ENDS_SENTENCE.search(line[-8:]) and (following[0].islower() or 40 < len(line) < 130)
     ]
     if len(inside_sentences) <= 0.2 * len(breaks):
         return None
@@ -81,11 +90,20 @@ def _continues(previous: str, line: str, width: float | None) -> bool:
     indented = line[0].isspace() and not previous[0].isspace()
     if indented and _ENDS_SENTENCE.search(previous.rstrip()[-8:]):
         return False
-    return len(previous.rstrip()) + len(line.split(maxsplit=1)[0]) > 0.6 * width
+    length = len(previous.rstrip())
+    return length + len(line.split(maxsplit=1)[0]) > 0.6 * width and length < 2 * width
 
 
-def _last_sentence_start(text: str) -> int:
-    return max(start for start, _ in sentence_spans(text)) or len(text)
+def _cut(text: str) -> tuple[int, int]:
+    """Where the first part of an endless paragraph ends, and where the next begins.
+
+    They share a sentence, so that no pair of sentences is lost at the cut.
+    """
+    starts = [start for start, _ in sentence_spans(text)]
+    if len(starts) == 1:
+        # Both halves stay too long to be taken for sentences.
+        return len(text) // 2, len(text) // 2
+    return starts[-1], starts[-2] or starts[-1]
 
 
 def _unwrap(text: str) -> Iterator[str]:

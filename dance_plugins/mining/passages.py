@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dance_plugins.mining.connectives import CLAUSE_CONNECTIVES
+from dance_plugins.mining.sides import EMPHASIS
 
 _HIDDEN = "\0"
 _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
-_EMPHASIS = re.compile(r"(?<![^\W_])_+|_+(?![^\W_])")
 # Of `"Come," she said, "and look."` this takes `," she said` and then the opening quote.
 _TAG_AFTER_SPEECH = re.compile(
     r"""(?P<tag>(?:,|(?<=[;!?—-]))_?["']\s.*?)(?:[,;:—-]\s*(?P<quote>["'])(?=\w)|$)"""
@@ -32,7 +32,7 @@ class Passage(NamedTuple):
 def split_passages(sentence: str) -> Iterator[Passage]:
     """Cut a sentence at its semicolons and colons, and drop the narration around speech."""
     masked = _hide_narration(sentence.translate(_STRAIGHT_QUOTES))
-    masked = _OUTER_QUOTES.sub(_hide, _EMPHASIS.sub(_hide, masked))
+    masked = _OUTER_QUOTES.sub(_hide, EMPHASIS.sub(_hide, masked))
     offsets = [offset for offset, character in enumerate(masked) if character != _HIDDEN]
     plain = masked.replace(_HIDDEN, "")
     start = 0

@@ -4,28 +4,31 @@ import re
 
 from dance_plugins.syntax.text import normalize_clause
 
-_EMPHASIS = re.compile(r"(?<![^\W_])_+|_+(?![^\W_])")
-# Marks that a dropped template leaves: a formula, a measure, a name in another script.
+EMPHASIS = re.compile(r"(?<![^\W_])_+|_+(?![^\W_])")
+
+# What a dropped template leaves behind: it held a formula, a measure, or a name in another script.
 _BROKEN_PUNCTUATION = re.compile(
-    r"""[ (][,;:)]|\ \.(?![\w.])|[(,;]\.(?!\.)|,,|\(\ |""|\ "\ |\ 's\b
+    r"""[ (][,;:)%]|\ \.(?![\w.])|[(,;]\.(?!\.)|,,|\([ /]|""|\ "\ |\ 's\b
     |formula_\d|codice_\d|\[\[|\]\]|\{\{|\}\}|</?[a-z]+[ />]|&[a-z]+;|\|""",
     re.VERBOSE,
 )
+_SIZE = "(?:long|wide|tall|high|deep|thick)"
+_DIRECTION = "(?:(?:north|south)(?:-?(?:east|west))?|east|west)"
 _MISSING_WORDS = re.compile(
-    r"""\ (?:(?:of|about|approximately|roughly|nearly|only|some|least|between|from|the|an?|is|was|are
-            |to|and|by)
-            \ (?:long|wide|tall|high|deep|thick)(?:[.,;]|\ (?:and|by|with|in|at)\ )
-        |(?:approximately|roughly|averages|averaging|than)\ (?:of|from|per|away|above|north|south
-            |east|west|(?:north|south)-?(?:east|west))\b
-        |(?:about|around|some)\ (?:from|per|away|(?:north|south)-?(?:east|west)?\ of|(?:ea|we)st\ of)\b
-        |(?:of|the|an|at|from|between|about|to|approximately)\ (?:of|per|in\ (?:length|diameter
-            |height|width|area|size))\b
-        |(?:the|an|between|approximately)\ (?:and|or|in|is|was|to|at|with|for)\ 
-        |(?:area|length|height|depth|width|elevation|altitude|distance|speeds?|diameter|temperatures?
-            |total|weight|range|maximum|average|mass|radius)\ of\ (?:and|or|in|at|with|on|to|for|was|is
-            |above|from)\ 
-        |(?:the|an|approximately|than|between)[.,;]\ )""",
-    re.VERBOSE,
+    " (?:"
+    + "|".join(
+        [
+            rf"(?:about|approximately|roughly|nearly|around|over|to|of|is|and) {_SIZE}"
+            r"(?:[.,;]| (?:and|by|with|in|at) )",
+            rf"(?:about|approximately|roughly|some|around) (?:from|away|above|{_DIRECTION} of)\b",
+            r"(?:about|approximately|roughly|around|averages|of|at|from|to|the|an) (?:of|per)\b",
+            r"(?:about|over|is|to|measures) in (?:length|diameter|height|width|area|size)\b",
+            r"(?:of|at|the|an|between|approximately) (?:and|or|in|is|was|to|with|for|on|above) ",
+            r"(?:the|an|approximately|than)[.,;]",
+            r"(?:pronounced|transcribed|known as) (?:\(|and |or |in )",
+        ]
+    )
+    + ")"
 )
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -36,10 +39,11 @@ def has_hole(text: str) -> bool:
 
 
 def clean_side(text: str) -> str | None:
-    """Give a side its one form. None if it has one word, or an open quotation or bracket."""
-    side = normalize_clause(_EMPHASIS.sub("", text) if "_" in text else text)
+    """Give a side its one form. None if it is one word, or its quotes or brackets are astray."""
+    side = normalize_clause(EMPHASIS.sub("", text) if "_" in text else text)
     balanced = (
-        side.count('"') % 2 == 0
+        not side.startswith(("(", "["))
+        and side.count('"') % 2 == 0
         and side.count("(") == side.count(")")
         and side.count("[") == side.count("]")
     )

@@ -26,6 +26,7 @@ CREATE TABLE IF NOT EXISTS pairs (
 );
 COMMIT;
 """
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def digest(text: str) -> bytes:
@@ -46,7 +47,7 @@ class MinedBatch(NamedTuple):
                 batch.left_out[outcome.value] += 1
             else:
                 key = digest(f"{outcome.first}\n{outcome.second}".casefold())
-                line = json.dumps(outcome._asdict(), ensure_ascii=False)
+                line = _to_json(outcome._asdict())
                 batch.rows.append((key, outcome.source, outcome.label, line))
         return batch
 

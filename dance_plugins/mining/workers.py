@@ -17,9 +17,9 @@ _CONNECT_SECONDS = 10
 
 
 class Workers(NamedTuple):
-    submit: Callable[..., Future]
+    submit: Callable[[Callable[[], Any]], Future]
     # How many tasks can run at once. A cluster may grow or shrink during a run.
-    count: Callable[[], int]
+    capacity: Callable[[], int]
 
 
 def available_cores() -> int:
@@ -32,9 +32,9 @@ def start_workers(count: int, scheduler: str | None) -> AbstractContextManager[W
     return _processes(count) if count > 1 else nullcontext(Workers(_run_here, lambda: 0))
 
 
-def _run_here(function: Callable[..., Any], *arguments: object) -> Future:
+def _run_here(task: Callable[[], Any]) -> Future:
     future: Future = Future()
-    future.set_result(function(*arguments))
+    future.set_result(task())
     return future
 
 
@@ -70,6 +70,7 @@ def _exit_with_parent() -> None:
 def _cluster(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError
     except ImportError as error:
         raise DanceError('--scheduler needs Dask. Run: pip install "dask[distributed]"') from error
     try:
@@ -83,6 +84,9 @@ def _cluster(address: str) -> Iterator[Workers]:
             # Dask runs a task again elsewhere when its worker dies.
             executor = client.get_executor(pure=False)
             yield Workers(executor.submit, lambda: sum(client.nthreads().values()))
-        except (KilledWorker, CancelledError, ConnectionError) as error:
+        except (ImportError, RuntimeError) as error:
+            cause = f"the scheduler and every worker need this version of DAnCE ({error})"
+            raise DanceError(cause) from error
+        except (KilledWorker, CancelledError, CommClosedError) as error:
             cause = f"the cluster failed ({error!r}); run the same command to resume"
             raise DanceError(cause) from error
