@@ -3,6 +3,7 @@
 import bz2
 import codecs
 import gzip
+import hashlib
 import io
 import lzma
 import os
@@ -85,6 +86,10 @@ def open_text(path: str | os.PathLike[str]) -> Iterator[IO[str]]:
 def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a scratch path beside `path`, which takes its place if the block succeeds."""
     target = Path(path)
+    if target.exists() and not target.is_file():  # Such as /dev/stdout, which must stay as it is.
+        yield target
+        return
+    target = target.resolve()  # Through a symbolic link, not over it.
     target.parent.mkdir(parents=True, exist_ok=True)
     scratch = target.with_name(f".{target.name}.{uuid.uuid4().hex}.tmp")
     try:
@@ -106,3 +111,12 @@ def cache_dir() -> Path:
     if folder := os.environ.get("DANCE_CACHE_DIR"):
         return Path(folder).expanduser()
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "dance"
+
+
+def checksum(path: Path) -> str:
+    """The SHA-256 of a file, or one over the names and contents of a folder's files."""
+    if path.is_dir():
+        listing = (f"{p.name} {checksum(p)}\n" for p in sorted(path.iterdir()))
+        return hashlib.sha256("".join(listing).encode()).hexdigest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,6 +1,7 @@
 """Loading spaCy pipelines."""
 
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dance_plugins.errors import DanceError
@@ -21,6 +22,23 @@ def load_spacy(
     try:
         return spacy.load(name, exclude=exclude)
     except OSError as error:
-        raise DanceError(
-            f"the spaCy model {name} is not installed. Run: dance setup --spacy-model {name}"
-        ) from error
+        raise _not_installed(name) from error
+
+
+@cache
+def spacy_version(name: str) -> str:
+    """Name the releases of spaCy and of a pipeline, without the seconds that loading takes."""
+    import spacy
+
+    try:
+        folder = spacy.util.get_package_path(name) if spacy.util.is_package(name) else Path(name)
+        meta = spacy.util.get_model_meta(folder)
+    except OSError as error:
+        raise _not_installed(name) from error
+    return f"spacy-{spacy.__version__} {name}-{meta['version']}"
+
+
+def _not_installed(name: str) -> DanceError:
+    return DanceError(
+        f"the spaCy model {name} is not installed. Run: dance setup --spacy-model {name}"
+    )

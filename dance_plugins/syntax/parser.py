@@ -1,0 +1,116 @@
+"""Text to parsed clauses, in batches."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from more_itertools import chunked
+from tqdm import tqdm
+
+from dance_plugins.syntax.anchors import (
+    AnchorFinder,
+    DependencyAnchors,
+    dependency_anchor,
+    find_subject,
+)
+from dance_plugins.syntax.cache import ParseCache
+from dance_plugins.syntax.clause import (
+    OTHER_SENTENCE,
+    SUBJECT_RELATIONS,
+    DependencyTree,
+    ParsedClause,
+)
+from dance_plugins.syntax.pipelines import DEFAULT_SPACY_MODEL, load_spacy, spacy_version
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+logger = logging.getLogger(__name__)
+
+# Raise this with any change to the trees, subjects or anchors: it retires the cached ones.
+_RULES_VERSION = 1
+_BATCH_SIZE = 256
+_STOPS = frozenset({".", "!", "?"})
+_CLOSING_MARKS = frozenset("\"')]")
+
+
+class ClauseParser:
+    """Parses clauses that `normalize_clause` has prepared."""
+
+    def __init__(
+        self, anchors: AnchorFinder | None = None, spacy_model: str = DEFAULT_SPACY_MODEL
+    ) -> None:
+        self._anchors = anchors or DependencyAnchors()
+        self._spacy_model = spacy_model
+
+    @property
+    def version(self) -> str:
+        return f"{_RULES_VERSION} {spacy_version(self._spacy_model)} {self._anchors.version}"
+
+    def parse(self, texts: Sequence[str]) -> list[ParsedClause]:
+        """Parse one batch. Nothing is stored."""
+        nlp = load_spacy(self._spacy_model)
+        docs = nlp.pipe((_limit_breaks(nlp.make_doc(t)) for t in texts), batch_size=_BATCH_SIZE)
+        trees = [_to_tree(doc) for doc in docs]
+        return [
+            ParsedClause(
+                tree,
+                subject=find_subject(tree),
+                anchor=anchor or dependency_anchor(tree),
+                fell_back=not anchor,
+            )
+            for tree, anchor in zip(trees, self._anchors.find_anchors(trees), strict=True)
+        ]
+
+    def parse_corpus(self, texts: Iterable[str], cache: ParseCache) -> dict[str, ParsedClause]:
+        """Parse each distinct text that the cache lacks, showing progress and saving as it goes."""
+        version, distinct = self.version, list(dict.fromkeys(texts))
+        clauses = cache.load(version, distinct)
+        missing = [text for text in distinct if text not in clauses]
+        with tqdm(total=len(missing), desc="parsing", unit=" clauses", disable=not missing) as bar:
+            for batch in chunked(missing, _BATCH_SIZE):
+                parsed = dict(zip(batch, self.parse(batch), strict=True))
+                cache.save(version, parsed)
+                clauses.update(parsed)
+                bar.update(len(batch))
+        if count := sum(clause.fell_back for clause in clauses.values()):
+            logger.warning(
+                "%d of %d clauses are past the constituency parser's limit "
+                "and fall back to the dependency anchor",
+                count,
+                len(clauses),
+            )
+        return clauses
+
+
+def _limit_breaks(doc: "Doc") -> "Doc":
+    """Allow a sentence break only after a stop, and outside quotations.
+
+    Left alone, spaCy makes an opening quote a sentence of its own.
+    """
+    after_stop = quoted = False
+    for token in doc:
+        if token.i and (quoted or not after_stop):
+            token.is_sent_start = False
+        quoted ^= token.text == '"'
+        after_stop = token.text in _STOPS or (after_stop and token.text in _CLOSING_MARKS)
+    return doc
+
+
+def _to_tree(doc: "Doc") -> DependencyTree:
+    """Make one tree, under the first sentence that has a subject, or else under the longest."""
+    heads = [token.head.i for token in doc]
+    relations = [token.dep_ for token in doc]
+    roots = [token for token in doc if token.head.i == token.i]
+    with_subject = (r for r in roots if any(c.dep_ in SUBJECT_RELATIONS for c in r.children))
+    main = next(with_subject, max(roots, key=lambda root: root.right_edge.i - root.left_edge.i))
+    for root in roots:
+        if root.i != main.i:
+            heads[root.i], relations[root.i] = main.i, OTHER_SENTENCE
+    return DependencyTree(
+        words=[token.text for token in doc],
+        spaces=[bool(token.whitespace_) for token in doc],
+        tags=[token.tag_ for token in doc],
+        heads=heads,
+        relations=relations,
+    )
