@@ -1,0 +1,67 @@
+"""A pair of clauses, and the checks that every source of pairs shares."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from dance_plugins.errors import DanceError, input_error
+from dance_plugins.syntax.text import check_clause
+
+NO_CONNECTIVE = "none"
+# How DeSSE and the corpus of Malmi et al. spell it.
+_NO_CONNECTIVE_SPELLINGS = frozenset({"nan", "[no connective]", "no connective"})
+
+
+class Place(NamedTuple):
+    """Where a row stands, for messages about it."""
+
+    path: str
+    line: int
+
+    def error(self, cause: str) -> DanceError:
+        return input_error(self.path, self.line, cause)
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """Reads "first LABEL second". The sides are as the file has them."""
+
+    first: str
+    second: str
+    label: str | None = None
+    source: str | None = None
+    place: Place | None = None
+
+
+def normalize_label(label: str) -> str | None:
+    """Lower case, no comma, and `none` for no connective. An empty cell is no label."""
+    label = " ".join(unicodedata.normalize("NFC", label).replace(",", " ").lower().split())
+    return NO_CONNECTIVE if label in _NO_CONNECTIVE_SPELLINGS else label or None
+
+
+def get_clause(row: Mapping[str, Any], name: str, place: Place | None = None) -> str:
+    """Take a clause from a row, or raise an error that says what is wrong with it."""
+    try:
+        if row.get(name) is None:
+            raise DanceError("the field is missing")
+        if not isinstance(row[name], str):
+            raise DanceError(f"expected text, found {row[name]!r:.40}")
+        check_clause(row[name])
+    except DanceError as error:
+        cause = f'"{name}": {error}'
+        raise place.error(cause) if place else DanceError(cause) from None
+    return row[name]
+
+
+def make_pair(row: Mapping[str, Any], place: Place) -> Pair:
+    label, source = row.get("label"), row.get("source")
+    if label is not None and not isinstance(label, str):
+        raise place.error(f'"label": expected a connective, found {label!r:.40}')
+    return Pair(
+        first=get_clause(row, "first", place),
+        second=get_clause(row, "second", place),
+        label=normalize_label(label) if label else None,
+        source=None if source in (None, "") else str(source).strip(),
+        place=place,
+    )

@@ -1,0 +1,59 @@
+"""Word vectors in the text formats of GloVe and word2vec, or in word2vec's binary format."""
+
+import gzip
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from dance_plugins.errors import input_error
+from dance_plugins.files import open_text
+
+
+def read_vector_file(path: Path) -> tuple[list[str], np.ndarray]:
+    """Return the words and their (num_words, dim) vectors. A `.bin` or `.bin.gz` file is binary."""
+    entries = list(_binary_entries(path) if ".bin" in path.suffixes else _text_entries(path))
+    if not entries:
+        raise input_error(path, None, "there are no word vectors in it")
+    return [word for word, _ in entries], np.stack([vector for _, vector in entries])
+
+
+def _text_entries(path: Path) -> Iterator[tuple[str, np.ndarray]]:
+    dim = 0
+    with open_text(path) as file:
+        for number, line in enumerate(file, start=1):
+            fields = line.rstrip().replace("\t", " ").split(" ")
+            if not line.strip():
+                continue
+            if not dim and len(fields) == 2 and all(field.isdecimal() for field in fields):
+                dim = int(fields[1])  # word2vec's header.
+                continue
+            dim = dim or len(fields) - 1
+            # A word may hold spaces (GloVe has ". . ."), but then it does not end in a number.
+            word, numbers = fields[:-dim], _to_numbers(fields[-dim:])
+            too_many = len(word) > 1 and "." in word[-1] and _to_numbers(word[-1:]) is not None
+            if not word or numbers is None or too_many:
+                raise input_error(path, number, f"expected a word and {dim or 'its'} numbers")
+            yield " ".join(word), numbers
+
+
+def _to_numbers(fields: list[str]) -> np.ndarray | None:
+    try:
+        numbers = np.array(fields, dtype=np.float32)
+    except ValueError:
+        return None
+    return numbers if np.isfinite(numbers).all() else None
+
+
+def _binary_entries(path: Path) -> Iterator[tuple[str, np.ndarray]]:
+    try:
+        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        start = data.index(b"\n")
+        count, dim = map(int, data[:start].split())
+        for _ in range(count):
+            space = data.index(b" ", start)
+            word = data[start:space].strip().decode(errors="replace")
+            yield word, np.frombuffer(data, dtype="<f4", count=dim, offset=space + 1)
+            start = space + 1 + 4 * dim
+    except (ValueError, EOFError, OSError) as error:
+        raise input_error(path, None, "not a whole word2vec file in the binary format") from error
