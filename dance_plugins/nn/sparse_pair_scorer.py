@@ -1,0 +1,46 @@
+"""A linear model over binary features of two sets of terms."""
+
+import torch
+from torch import Tensor, nn
+
+from dance_plugins.nn.key_lookup import find_keys
+
+NO_TERM = 0
+
+
+class SparsePairScorer(nn.Module):
+    """Scores the features (a, b): term a is in the first side, and term b in the second.
+
+    `NO_TERM` in either place makes it a feature of one side alone. `features` is
+    (num_features, 2), sorted. Features are formed a batch at a time, and the gradient is sparse,
+    so memory grows with the features kept and not with those seen.
+    """
+
+    keys: Tensor
+
+    def __init__(self, features: Tensor, num_terms: int, num_labels: int) -> None:
+        super().__init__()
+        self.num_terms = num_terms
+        self.crosses = bool((features != NO_TERM).all(dim=1).any())
+        self.register_buffer("keys", features[:, 0] * num_terms + features[:, 1], persistent=False)
+        self.weight = nn.Parameter(torch.zeros(len(features), num_labels))
+        self.bias = nn.Parameter(torch.zeros(num_labels))
+
+    def forward(self, first: Tensor, second: Tensor) -> Tensor:
+        """Map (batch, length) distinct term ids, padded with `NO_TERM`, to (batch, num_labels)."""
+        first_pairs, first_terms = _unpad(first)
+        second_pairs, second_terms = _unpad(second)
+        pairs, keys = [first_pairs, second_pairs], [first_terms * self.num_terms, second_terms]
+        if self.crosses:
+            partners = second[first_pairs]  # (first terms in the batch, length)
+            term, partner = _unpad(partners)
+            pairs.append(first_pairs[term])
+            keys.append(first_terms[term] * self.num_terms + partner)
+        features, known = find_keys(self.keys, torch.cat(keys))
+        weights = nn.functional.embedding(features[known], self.weight, sparse=True)
+        return self.bias.expand(len(first), -1).index_add(0, torch.cat(pairs)[known], weights)
+
+
+def _unpad(terms: Tensor) -> tuple[Tensor, Tensor]:
+    rows, columns = (terms != NO_TERM).nonzero(as_tuple=True)
+    return rows, terms[rows, columns]

@@ -1,0 +1,75 @@
+"""The order in which a batch of trees is evaluated: a level at a time, deepest first."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+
+class Level(NamedTuple):
+    """The inner nodes at one depth of all trees, and their children.
+
+    The children are the inner nodes of the level before, followed by `num_leaves` leaves.
+    """
+
+    num_parents: int
+    num_leaves: int
+    parents: Tensor
+    """For each child, its parent's position in this level."""
+    max_children: int
+
+
+class TreeSchedule(NamedTuple):
+    """`leaves` and `inner` are rows of the flattened batch, in the order that `levels` use them."""
+
+    leaves: Tensor
+    inner: Tensor
+    levels: list[Level]
+    num_lone_words: int
+    """Trees of one word. They are the last of the leaves."""
+    roots: Tensor
+    """For each tree, its root's position among the last level's nodes and the lone words."""
+
+
+def schedule_trees(heads: Tensor, depths: Tensor, mask: Tensor) -> TreeSchedule:
+    """Plan the evaluation of (batch, length) trees, whose roots are their own heads.
+
+    Levels go by depth, not by height, so that all children of a level lie in the one before it
+    and no level reads or writes a tensor of the whole batch. The sizes of all levels come from
+    the device in one transfer.
+    """
+    batch_size, length = heads.shape
+    rows = torch.arange(batch_size * length, device=heads.device)
+    parents = (heads + rows[::length].unsqueeze(1)).flatten()
+    depths, mask = depths.flatten(), mask.flatten()
+    num_children = torch.zeros_like(rows).index_add_(0, parents, (mask & (depths > 0)).long())
+
+    # Group 2k holds the inner nodes k levels above the deepest possible, and 2k + 1 its leaves.
+    padding = 2 * length
+    groups = torch.where(mask, 2 * (length - 1 - depths) + (num_children == 0), padding)
+    order = groups.argsort(stable=True)
+    sizes = rows.new_zeros(padding + 1).index_add_(0, groups, torch.ones_like(rows))
+    widest = rows.new_zeros(padding + 1).scatter_reduce_(0, groups, num_children, "amax")
+    rank = torch.empty_like(rows).scatter_(0, order, rows)
+    position = rank - (sizes.cumsum(0) - sizes)[groups]  # Within the node's group.
+    parent_positions = position[parents[order]]
+    size_of, widest_of = torch.stack([sizes, widest]).tolist()
+
+    members, parents_of = order.split(size_of), parent_positions.split(size_of)
+    levels = [
+        Level(
+            num_parents=size_of[group],
+            num_leaves=size_of[group - 1],
+            parents=torch.cat(parents_of[group - 2 : group]),
+            max_children=widest_of[group],
+        )
+        for group in range(2, padding, 2)
+        if size_of[group]
+    ]
+    return TreeSchedule(
+        leaves=torch.cat(members[1:padding:2]),
+        inner=torch.cat(members[0:padding:2]),
+        levels=levels,
+        num_lone_words=size_of[padding - 1],
+        roots=torch.cat(members[padding - 2 : padding]).argsort(),
+    )
