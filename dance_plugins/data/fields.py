@@ -1,0 +1,77 @@
+"""Fields for clauses and their labels."""
+
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import torch
+from allennlp.data import TokenIndexer, Vocabulary
+from allennlp.data.fields import LabelField, TextField
+from overrides import overrides
+
+from dance_plugins.corpora.pair import Place
+from dance_plugins.errors import DanceError
+
+
+class ColumnIndexer(TokenIndexer):
+    """An indexer whose outputs are flat lists of integers or booleans, padded with zeros."""
+
+
+class ClauseField(TextField):
+    """A `TextField` that pads a whole batch at once, if all its indexers are `ColumnIndexer`s.
+
+    AllenNLP makes a tensor of each column of each instance, which takes a fifth of the time of a
+    small model's step. Here `as_tensor` hands the lists on, and `batch_tensors` makes the tensors.
+    """
+
+    __slots__ = ()
+
+    def _pads_by_batch(self) -> bool:
+        return all(isinstance(indexer, ColumnIndexer) for indexer in self.token_indexers.values())
+
+    @overrides
+    def get_padding_lengths(self) -> dict[str, int]:
+        return {} if self._pads_by_batch() else super().get_padding_lengths()
+
+    @overrides(check_signature=False)
+    def as_tensor(self, padding_lengths: dict[str, int]) -> Any:
+        return self._indexed_tokens if self._pads_by_batch() else super().as_tensor(padding_lengths)
+
+    @overrides(check_signature=False)
+    def batch_tensors(self, tensor_list: list[Any]) -> dict[str, dict[str, torch.Tensor]]:
+        if not self._pads_by_batch():
+            return super().batch_tensors(tensor_list)
+        return {
+            name: {key: _pad([item[name][key] for item in tensor_list]) for key in columns}
+            for name, columns in tensor_list[0].items()
+        }
+
+
+def _pad(rows: list[list[int]]) -> torch.Tensor:
+    lengths = np.fromiter(map(len, rows), dtype=np.int64, count=len(rows))
+    dtype = bool if isinstance(next(chain.from_iterable(rows), 0), bool) else np.int64
+    padded = np.zeros((len(rows), max(lengths.max(), 1)), dtype=dtype)
+    is_real = np.arange(padded.shape[1]) < lengths[:, None]
+    padded[is_real] = np.fromiter(chain.from_iterable(rows), dtype=dtype)
+    return torch.from_numpy(padded)
+
+
+class ConnectiveField(LabelField):
+    """A label that names its file and line if the model does not know it."""
+
+    __slots__ = ["place"]
+
+    def __init__(self, label: str, place: Place | None = None) -> None:
+        super().__init__(label)
+        self.place = place
+
+    @overrides
+    def index(self, vocab: Vocabulary) -> None:
+        known = vocab.get_token_to_index_vocabulary("labels")
+        if self.label not in known:
+            cause = (
+                f'the model does not know the label "{self.label}"; '
+                f"its training data has: {', '.join(sorted(known))}"
+            )
+            raise self.place.error(cause) if self.place else DanceError(cause)
+        super().index(vocab)

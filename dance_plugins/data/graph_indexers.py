@@ -1,0 +1,68 @@
+"""TokenIndexers that carry a clause's parse into the batch, under the name `graph`."""
+
+from typing import cast
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Token, TokenIndexer, Vocabulary
+from allennlp.data.token_indexers.token_indexer import IndexedTokenList
+from overrides import overrides
+
+from dance_plugins.data.fields import ColumnIndexer
+from dance_plugins.data.tokenizers import ParsedToken
+
+GRAPH_KEY = "graph"
+RELATION_NAMESPACE = "relations"
+
+
+@TokenIndexer.register("anchor_graph")
+class AnchorGraphIndexer(ColumnIndexer):
+    """The subject, the anchor and its labelled arcs: the fields of `nn.anchor_gcn.AnchorGraphs`."""
+
+    @overrides
+    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
+        counter[RELATION_NAMESPACE][_parsed([token])[0].dep_] += 1
+
+    @overrides
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
+        words = _parsed(tokens)
+        return {
+            "subject": [word.is_subject for word in words],
+            "anchor": [word.in_anchor for word in words],
+            "heads": [w.head if words[w.head].in_anchor else i for i, w in enumerate(words)],
+            "relations": [vocabulary.get_token_index(w.dep_, RELATION_NAMESPACE) for w in words],
+        }
+
+    @overrides
+    def get_empty_token_list(self) -> IndexedTokenList:
+        return {"subject": [], "anchor": [], "heads": [], "relations": []}
+
+
+@TokenIndexer.register("dependency_tree")
+class DependencyTreeIndexer(ColumnIndexer):
+    """Each word's head, and its depth below the root."""
+
+    @overrides
+    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
+        """Trees need no vocabulary."""
+
+    @overrides
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
+        heads = [word.head for word in _parsed(tokens)]
+        return {"heads": heads, "depths": [_depth(word, heads) for word in range(len(heads))]}
+
+    @overrides
+    def get_empty_token_list(self) -> IndexedTokenList:
+        return {"heads": [], "depths": []}
+
+
+def _depth(word: int, heads: list[int]) -> int:
+    depth = 0
+    while heads[word] != word:
+        word, depth = heads[word], depth + 1
+    return depth
+
+
+def _parsed(tokens: list[Token]) -> list[ParsedToken]:
+    if tokens and not isinstance(tokens[0], ParsedToken):
+        raise ConfigurationError('a graph indexer needs the reader\'s tokenizer "parsed_clause"')
+    return cast(list[ParsedToken], tokens)

@@ -1,0 +1,121 @@
+"""The terms of a clause, and the vocabulary of sparse features over them."""
+
+import logging
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Instance, Token, TokenIndexer, Vocabulary
+from allennlp.data.token_indexers.token_indexer import IndexedTokenList
+from overrides import overrides
+from scipy.sparse import csr_array
+
+from dance_plugins.data.fields import ColumnIndexer
+from dance_plugins.errors import DanceError
+
+logger = logging.getLogger(__name__)
+
+TERMS = "terms"
+FEATURES = "features"
+SEPARATOR = "\t"
+"""A feature reads `term of first<TAB>term of second`; one of the two may be empty."""
+_PAIRS_PER_BLOCK = 10_000_000
+
+
+@TokenIndexer.register("terms")
+class TermIndexer(ColumnIndexer):
+    """The distinct known n-grams of a clause, in lower case, of 1 to `max_words` words."""
+
+    def __init__(self, max_words: int = 1) -> None:
+        super().__init__()
+        self.max_words = max_words
+
+    def terms(self, tokens: list[Token]) -> list[str]:
+        words = [token.text.lower() for token in tokens]
+        ngrams = [
+            " ".join(words[start : start + size])
+            for size in range(2, self.max_words + 1)
+            for start in range(len(words) - size + 1)
+        ]
+        return list(dict.fromkeys(words + ngrams))
+
+    @overrides
+    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
+        raise ConfigurationError('the "terms" indexer needs the vocabulary "sparse_features"')
+
+    @overrides
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
+        ids = vocabulary.get_token_to_index_vocabulary(TERMS)
+        return {"ids": [ids[term] for term in self.terms(tokens) if term in ids]}
+
+    @overrides
+    def get_empty_token_list(self) -> IndexedTokenList:
+        return {"ids": []}
+
+
+@Vocabulary.register("sparse_features", constructor="from_pairs")
+class SparseFeatureVocabulary(Vocabulary):
+    @classmethod
+    def from_pairs(
+        cls, instances: Iterable[Instance], min_samples: int = 5, word_pairs: bool = True
+    ) -> Vocabulary:
+        """Keep each side's terms, and with `word_pairs` their pairs, seen in `min_samples` pairs.
+
+        A row of the data counts once, however often oversampling repeats it.
+        """
+        samples = list({i["place"].metadata: i for i in instances}.values())
+        terms, first, second = _term_matrices(samples)
+        vocab = cls(non_padded_namespaces=("*labels", FEATURES))
+        for label, _ in Counter(i["label"].label for i in samples).most_common():
+            vocab.add_token_to_namespace(label, "labels")
+
+        in_first, in_second = (side.sum(axis=0) >= min_samples for side in (first, second))
+        if not (kept := np.flatnonzero(in_first | in_second)).size:
+            raise DanceError(f"no word is in {min_samples} training pairs; lower min_samples")
+        vocab.add_tokens_to_namespace([terms[term] for term in kept], TERMS)
+        for term in np.flatnonzero(in_second):
+            vocab.add_token_to_namespace(SEPARATOR + terms[term], FEATURES)
+        rows = np.flatnonzero(in_first)
+        partners = _frequent_partners(first, second, rows, min_samples) if word_pairs else None
+        for term in rows:
+            prefix = terms[term] + SEPARATOR
+            vocab.add_token_to_namespace(prefix, FEATURES)
+            for partner in next(partners) if partners else ():
+                vocab.add_token_to_namespace(prefix + terms[partner], FEATURES)
+        logger.info("kept %d features", vocab.get_vocab_size(FEATURES))
+        return vocab
+
+
+def _term_matrices(samples: list[Instance]) -> tuple[list[str], csr_array, csr_array]:
+    """All terms, and for each side a (num_samples, num_terms) matrix of ones."""
+    ids: dict[str, int] = {}
+    sides = []
+    for side in ("first", "second"):
+        columns, ends = array("i"), array("i", [0])
+        for sample in samples:
+            indexer = sample[side].token_indexers.get(TERMS)
+            if not isinstance(indexer, TermIndexer):
+                raise ConfigurationError('"sparse_features" needs the token indexer terms: "terms"')
+            columns.extend(ids.setdefault(t, len(ids)) for t in indexer.terms(sample[side].tokens))
+            ends.append(len(columns))
+        sides.append((np.ones(len(columns), dtype=np.int32), np.array(columns), np.array(ends)))
+    first, second = (csr_array(side, shape=(len(samples), len(ids))) for side in sides)
+    return list(ids), first, second
+
+
+def _frequent_partners(
+    first: csr_array, second: csr_array, terms: np.ndarray, min_samples: int
+) -> Iterator[list[int]]:
+    """For each of `terms`, the terms of the second side that it meets often enough, in order.
+
+    The counts are the product of the two matrices. Most are 1, so the product is formed and
+    thinned a block of rows at a time.
+    """
+    samples_of = first.T.tocsr()[terms]
+    work = np.cumsum(samples_of @ second.sum(axis=1)) // _PAIRS_PER_BLOCK
+    for block in np.split(np.arange(len(terms)), np.flatnonzero(np.diff(work)) + 1):
+        frequent = (samples_of[block] @ second >= min_samples).sorted_indices()
+        for partners in np.split(frequent.indices, frequent.indptr[1:-1]):
+            yield partners.tolist()

@@ -1,0 +1,92 @@
+"""What every model shares: labels, class weights, the loss and the scores."""
+
+from typing import Any
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Instance, Vocabulary
+from allennlp.models import Model
+from overrides import overrides
+from torch import Tensor
+
+from dance_plugins.models.metrics import ConnectiveScores
+
+
+class ConnectiveModel(Model):
+    """A subclass computes logits in `forward`, and returns `self._output(logits, ...)`.
+
+    `class_weights` weigh the training loss: a number by label (1 for those left out), or
+    `"balanced"` for the inverse of each label's share, raised to `class_weight_power`.
+    """
+
+    default_predictor = "connective"
+    _label_weights: Tensor
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        class_weights: dict[str, float] | str | None = None,
+        class_weight_power: float = 1.0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        label_of = vocab.get_index_to_token_vocabulary("labels")
+        self.labels: list[str] = [label_of[index] for index in range(len(label_of))]
+        self._scores = ConnectiveScores(self.labels)
+        self._balanced = class_weights == "balanced"
+        self._class_weight_power = class_weight_power
+        weights = {} if self._balanced else class_weights or {}
+        if not isinstance(weights, dict) or not set(weights) <= set(self.labels):
+            raise ConfigurationError(
+                f'class_weights is "balanced", or numbers for some of {self.labels}'
+            )
+        if not all(isinstance(weight, int | float) and weight > 0 for weight in weights.values()):
+            raise ConfigurationError("class_weights must be numbers above 0")
+        by_index = torch.tensor([float(weights.get(label, 1)) for label in self.labels])
+        self.register_buffer("_label_weights", by_index, persistent=False)
+
+    @property
+    def _ddp_params_and_buffers_to_ignore(self) -> list[str]:
+        """Constant tables, which distributed training would otherwise broadcast at each step."""
+        saved = self.state_dict().keys()
+        return [name for name, _ in self.named_buffers() if name not in saved]
+
+    def explain(self, instance: Instance, output: dict[str, Any]) -> dict[str, Any] | None:
+        """What a prediction rests on, from one instance's share of the output, if anything."""
+        return None
+
+    @overrides
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        return self._scores.get_metric(reset)
+
+    @overrides(check_signature=False)
+    def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
+        best = output_dict["probabilities"].argmax(dim=1).tolist()
+        return {**output_dict, "predicted_label": [self.labels[index] for index in best]}
+
+    def _output(
+        self, logits: Tensor, label: Tensor | None, label_share: list[float] | None
+    ) -> dict[str, Any]:
+        logits = logits.float()
+        output = {"probabilities": self._probabilities(logits.detach())}
+        if label is not None:
+            self._scores(logits, label)
+            losses = self._losses(logits, label)
+            if self.training:
+                weights = self._weights(label, label_share)
+                losses = losses * weights / weights.mean()
+            output["loss"] = losses.mean()
+        return output
+
+    def _probabilities(self, logits: Tensor) -> Tensor:
+        return logits.softmax(dim=1)
+
+    def _losses(self, logits: Tensor, label: Tensor) -> Tensor:
+        return torch.nn.functional.cross_entropy(logits, label, reduction="none")
+
+    def _weights(self, label: Tensor, label_share: list[float] | None) -> Tensor:
+        if not self._balanced:
+            return self._label_weights[label]
+        if label_share is None:
+            raise ConfigurationError('class_weights "balanced" needs pairs from reader.read()')
+        return torch.tensor(label_share, device=label.device) ** -self._class_weight_power

@@ -1,0 +1,68 @@
+"""The model of Malmi et al. (2018)."""
+
+from typing import Any
+
+from allennlp.data import Instance, TextFieldTensors, Vocabulary
+from allennlp.models import Model
+from allennlp.modules import TextFieldEmbedder
+from allennlp.nn.util import get_text_field_mask
+from overrides import overrides
+from torch import Tensor, nn
+
+from dance_plugins.models.connective_model import ConnectiveModel
+from dance_plugins.models.sides import stack_sides
+from dance_plugins.nn.decomposable_attention import DecomposableAttention
+
+_NULL = "<NULL>"
+
+
+# allennlp-models, which loads whenever it is installed, owns the name "decomposable_attention".
+@Model.register("connective_decomposable_attention")
+class DecomposableAttentionModel(ConnectiveModel):
+    """Attend, compare, aggregate. The three dropouts are those of the networks F, G and H."""
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        text_field_embedder: TextFieldEmbedder,
+        hidden_dim: int = 200,
+        attend_dropout: float = 0.0,
+        compare_dropout: float = 0.0,
+        aggregate_dropout: float = 0.0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.text_field_embedder = text_field_embedder
+        self.attention = DecomposableAttention(
+            text_field_embedder.get_output_dim(),
+            hidden_dim,
+            (attend_dropout, compare_dropout, aggregate_dropout),
+        )
+        self.projection = nn.Linear(hidden_dim, len(self.labels))
+
+    @overrides(check_signature=False)
+    def forward(
+        self,
+        first: TextFieldTensors,
+        second: TextFieldTensors,
+        label: Tensor | None = None,
+        label_share: list[float] | None = None,
+        **_: Any,
+    ) -> dict[str, Any]:
+        sides = stack_sides(first, second)
+        words = self.text_field_embedder(sides)  # (2 * batch, length, dim)
+        features, alignment = self.attention(words, get_text_field_mask(sides))
+        output = self._output(self.projection(features), label, label_share)
+        return {**output, "alignment": alignment.detach().float()}
+
+    @overrides
+    def explain(self, instance: Instance, output: dict[str, Any]) -> dict[str, Any] | None:
+        first, second = (
+            [_NULL, *(token.text for token in instance[side].tokens)]
+            for side in ("first", "second")
+        )
+        return {
+            "first": {"words": first},
+            "second": {"words": second},
+            "alignment": output["alignment"][: len(first), : len(second)].tolist(),
+        }

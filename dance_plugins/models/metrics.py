@@ -1,0 +1,43 @@
+"""Accuracy and F1 from one confusion matrix."""
+
+import torch
+from allennlp.nn.util import dist_reduce_sum
+from allennlp.training.metrics import Metric
+from overrides import overrides
+from torch import Tensor
+
+
+class ConnectiveScores(Metric):
+    """`accuracy`, `macro_f1`, and at the end of an epoch `f1_<label>`.
+
+    As in scikit-learn, the macro average is over the labels that are gold or predicted. Counts stay
+    on their device, and the processes of a distributed run add theirs up once, on reset.
+    """
+
+    def __init__(self, labels: list[str]) -> None:
+        self._labels = labels
+        self.reset()
+
+    @overrides(check_signature=False)
+    def __call__(self, predictions: Tensor, gold_labels: Tensor) -> None:
+        cells = gold_labels * len(self._labels) + predictions.argmax(dim=1)
+        self._counts = self._counts.to(cells.device).index_add(0, cells, torch.ones_like(cells))
+
+    @overrides(check_signature=False)
+    def get_metric(self, reset: bool = False) -> dict[str, float]:
+        counts = dist_reduce_sum(self._counts) if reset else self._counts
+        confusion = counts.cpu().numpy().reshape(len(self._labels), -1)
+        right, seen = confusion.diagonal(), confusion.sum(axis=0) + confusion.sum(axis=1)
+        f1 = 2 * right / seen.clip(min=1)
+        scores = {
+            "accuracy": float(right.sum() / max(confusion.sum(), 1)),
+            "macro_f1": float(f1.sum() / max((seen > 0).sum(), 1)),
+        }
+        if reset:
+            scores |= {f"f1_{label}": float(f1[i]) for i, label in enumerate(self._labels)}
+            self.reset()
+        return scores
+
+    @overrides
+    def reset(self) -> None:
+        self._counts = torch.zeros(len(self._labels) ** 2, dtype=torch.long)

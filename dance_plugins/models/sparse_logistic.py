@@ -1,0 +1,56 @@
+"""The linear baselines: WordPairs and n-grams."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import TextFieldTensors, Vocabulary
+from allennlp.models import Model
+from overrides import overrides
+from torch import Tensor, nn
+
+from dance_plugins.data.terms import FEATURES, SEPARATOR, TERMS
+from dance_plugins.models.connective_model import ConnectiveModel
+from dance_plugins.nn.sparse_pair_scorer import NO_TERM, SparsePairScorer
+
+
+@Model.register("sparse_logistic")
+class SparseLogisticModel(ConnectiveModel):
+    """One-against-rest logistic regression over the vocabulary `sparse_features`.
+
+    That is section 4.2 of Malmi et al. (2018). Its gradients are sparse: use `adagrad` or `sgd`.
+    """
+
+    def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
+        super().__init__(vocab, **kwargs)
+        if FEATURES not in vocab.get_namespaces():
+            raise ConfigurationError('"sparse_logistic" needs the vocabulary "sparse_features"')
+        ids = {**vocab.get_token_to_index_vocabulary(TERMS), "": NO_TERM}
+        names = vocab.get_token_to_index_vocabulary(FEATURES)
+        terms = np.fromiter((ids[t] for name in names for t in name.split(SEPARATOR)), np.int64)
+        features = torch.from_numpy(terms).view(-1, 2)
+        self.scorer = SparsePairScorer(features, vocab.get_vocab_size(TERMS), len(self.labels))
+
+    @overrides(check_signature=False)
+    def forward(
+        self,
+        first: TextFieldTensors,
+        second: TextFieldTensors,
+        label: Tensor | None = None,
+        label_share: list[float] | None = None,
+        **_: Any,
+    ) -> dict[str, Any]:
+        logits = self.scorer(first[TERMS]["ids"], second[TERMS]["ids"])
+        return self._output(logits, label, label_share)
+
+    @overrides
+    def _probabilities(self, logits: Tensor) -> Tensor:
+        """Each label's own probability, scaled so that they sum to 1."""
+        return nn.functional.logsigmoid(logits).softmax(dim=1)
+
+    @overrides
+    def _losses(self, logits: Tensor, label: Tensor) -> Tensor:
+        targets = torch.zeros_like(logits).scatter_(1, label.unsqueeze(1), 1.0)
+        losses = nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="none")
+        return losses.sum(dim=1)

@@ -1,0 +1,2 @@
+// The ablation -GCN: the clause vector is the anchor embedding.
+(import 'dance_ga.jsonnet') { encoder+:: { convolve: false } }

@@ -1,0 +1,2 @@
+// The ablation -DIR: a word also attends to its head.
+(import 'dance_ga.jsonnet') { encoder+:: { directed: false } }

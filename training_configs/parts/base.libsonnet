@@ -1,0 +1,39 @@
+// What all configs share: the data, the loaders and the trainer. Fields with `::` are settings
+// for a config to override; AllenNLP does not see them.
+local dataset = std.rstripChars(std.extVar('DANCE_DATASET'), '/');
+local preset = std.extVar('DANCE_PRESET');
+assert std.member(['default', 'paper'], preset) : 'DANCE_PRESET is "default" or "paper", not "%s"' % preset;
+
+{
+  paper:: preset == 'paper',
+  batch_size:: 64,
+  // A spaCy model, or a GloVe or word2vec file.
+  vectors:: { source: 'en_core_web_md', dim: 300, trainable: false },
+  word_embedder:: { type: 'word_vectors', source: $.vectors.source, trainable: $.vectors.trainable },
+
+  dataset_reader: {
+    type: 'pairs',
+    tokenizer: { type: 'words' },
+    token_indexers: { words: { type: 'word_vectors' } },
+  },
+  train_data_path: dataset + '/train',
+  validation_data_path: dataset + '/validation',
+  datasets_for_vocab_creation: ['train'],
+  data_loader: { type: 'pairs', batch_size: $.batch_size, shuffle: true },
+  validation_data_loader: { type: 'pairs', batch_size: $.batch_size },
+
+  // Rare connectives count as much as "and" in macro-F1, so they weigh more in the loss.
+  model: if $.paper then {} else { class_weights: 'balanced', class_weight_power: 0.75 },
+
+  // With no cuda_device, AllenNLP takes a GPU if there is one.
+  trainer: {
+    optimizer: { type: 'adam', lr: 0.001 },
+    num_epochs: if $.paper then 50 else 10,
+    patience: if $.paper then 5 else 3,
+    validation_metric: '+macro_f1',
+    run_confidence_checks: false,
+  },
+  random_seed: 13,
+  numpy_seed: $.random_seed,
+  pytorch_seed: $.random_seed,
+}

@@ -1,0 +1,22 @@
+// One encoder for both clauses, five combined features, three layers (Gao et al. 2021, section 6).
+(import 'base.libsonnet') {
+  encoder:: error 'name the clause encoder: encoder:: { type: ... }',
+  // The graph indexer that the encoder reads, if any.
+  graph:: null,
+  hidden_dim:: if $.paper then 256 else 128,
+  dropout:: if $.paper then 0 else 0.1,
+  bilstm:: { type: 'lstm', input_size: $.vectors.dim, hidden_size: $.hidden_dim, bidirectional: true },
+
+  dataset_reader+: if $.graph == null then {} else {
+    tokenizer: { type: 'parsed_clause', anchor_source: { type: 'dependency' } },
+    token_indexers+: { graph: { type: $.graph } },
+  },
+  model+: {
+    type: 'pair_classifier',
+    text_field_embedder: { token_embedders: { words: $.word_embedder } },
+    encoder: $.encoder,
+    dropout: $.dropout,
+    feedforward: { num_layers: 3, hidden_dims: 256, activations: 'relu' },
+  },
+  trainer+: { grad_norm: 5 },
+}

@@ -1,0 +1,7 @@
+// The child-sum Tree-LSTM over the dependency tree.
+(import 'parts/pair_classifier.libsonnet') {
+  graph:: 'dependency_tree',
+  hidden_dim:: if $.paper then 150 else 256,
+  encoder:: { type: 'tree_lstm', input_dim: $.vectors.dim, hidden_dim: $.hidden_dim },
+  trainer+: if $.paper then { optimizer: { type: 'adagrad', lr: 0.05 } } else {},
+}

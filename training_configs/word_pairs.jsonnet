@@ -1,0 +1,10 @@
+// Cross-sentence word pairs and single words seen in five samples, with one-against-rest
+// logistic regression (Malmi et al. 2018, section 4.2).
+(import 'parts/base.libsonnet') {
+  batch_size:: 256,
+  dataset_reader+: { token_indexers: { terms: { type: 'terms', max_words: 1 } } },
+  vocabulary: { type: 'sparse_features', word_pairs: true, min_samples: 5 },
+  data_loader+: { balance_labels: $.paper },
+  model+: { type: 'sparse_logistic' },
+  trainer+: { optimizer: { type: 'adagrad', lr: 0.02 } },
+}
