@@ -5,10 +5,11 @@ import sys
 from collections.abc import Sequence
 
 from dance_plugins import __version__
+from dance_plugins.cli import init, mine, setup
 from dance_plugins.errors import DanceError
 
 # Each has `add_parser(subparsers)`, and sets `run(arguments) -> int` as its parser's default.
-_SUBCOMMANDS: tuple = ()
+_SUBCOMMANDS = (setup, init, mine)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
