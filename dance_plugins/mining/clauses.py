@@ -31,8 +31,8 @@ _NEED_A_COMPLEMENT = words(
 )
 # With no object, these are speech tags or asides: "he said loudly", "as you know".
 _REPORTING = words(
-    """say says said asked answered replied added exclaimed remarked observed continued rejoined declared tell
-    mentioned noticed perceive reckon reckoned guess fancy imagine remember"""
+    """say says said asked answered replied added exclaimed remarked observed continued rejoined
+    declared tell mentioned noticed perceive reckon reckoned guess fancy imagine remember"""
 )
 
 
@@ -78,7 +78,7 @@ def clause_before(verb: Token, end: int) -> Span:
     start = max([start, *(t.i + 1 for t in doc[start : verb.i] if t.text in (";", ":"))])
     while start < verb.i and _is_lead_in(doc[start], verb):
         start += 1
-    return _trim(doc[start:end])
+    return trim(doc[start:end])
 
 
 def clause_after(verb: Token, start: int, subordinate: bool = False) -> Span:
@@ -93,7 +93,7 @@ def clause_after(verb: Token, start: int, subordinate: bool = False) -> Span:
             break
     while end > verb.i + 1 and (doc[end - 1].dep_ == "cc" or doc[end - 1].text in _SEPARATORS):
         end -= 1
-    return _trim(doc[start:end])
+    return trim(doc[start:end])
 
 
 def starts_cleanly(clause: Span, sentence: Span) -> bool:
@@ -130,7 +130,8 @@ def _is_lead_in(token: Token, verb: Token) -> bool:
     return ties and token.head == verb and token.dep_ in ("mark", "advmod")
 
 
-def _trim(span: Span) -> Span:
+def trim(span: Span) -> Span:
+    """Drop the punctuation that parts `span` from its neighbours."""
     kept = [token.i for token in span if token.text not in _SEPARATORS]
     return span.doc[kept[0] : kept[-1] + 1] if kept else span[:0]
 

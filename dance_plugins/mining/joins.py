@@ -19,6 +19,7 @@ from dance_plugins.mining.clauses import (
     heads_clause,
     heads_command,
     starts_cleanly,
+    trim,
 )
 from dance_plugins.mining.connectives import (
     COORDINATORS,
@@ -31,6 +32,9 @@ from dance_plugins.mining.segmentation import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
+
+    # The first clause and the second, each with its verb.
+    _HeadedClauses = tuple[tuple[Span, Token], tuple[Span, Token]]
 
 _TWO_WORDS = re.compile(r"\w\W+\w")
 # Words that next to never open a statement: verbs, objects and relative pronouns.
@@ -51,7 +55,7 @@ _MODIFIERS = words(
 _TAKE_A_QUESTION = words(
     "ask asks asked wonder wondered know knows knew see show doubt doubted remember care sure tell"
 )
-_ASKING = ("ask", "wonder", "inquir", "enquir", "demand")
+_ASKING = re.compile(r"\b(?:ask|wonder|[ie]nquire?|demand)(?:s|ed|ing)?\b", re.I)
 _SEEMING = ("seem", "look", "feel", "felt", "sound", "appear")
 _TIMES = words("time times day days moment moments hour")
 _COMPARISONS = words("as so such same")
@@ -107,10 +111,6 @@ def join_at(sentence: Span, mention: Mention) -> Join | LeftOut:
     return Join(label, connective, first, second)
 
 
-if TYPE_CHECKING:
-    _HeadedClauses = tuple[tuple[Span, Token], tuple[Span, Token]]
-
-
 def _coordinated(connective: Span) -> _HeadedClauses | LeftOut:
     word, doc = connective[0], connective.doc
     if word.i in (word.sent.start, word.sent.end - 1):
@@ -158,36 +158,22 @@ def _governing_clause(word: Token, end: int) -> Token | None:
 
 
 def _subordinated(connective: Span, label: str) -> _HeadedClauses | LeftOut:
-    doc, marker = connective.doc, connective[-1]
+    marker = connective[-1]
     verb = marker.head
     opens_clause = marker.dep_ in ("mark", "advmod") and verb.i > marker.i and heads_clause(verb)
+    # In "as soon as B", B hangs from "soon", and that from the main clause.
     if opens_clause and label in ("as soon as", "as long as"):
         attached = connective.root
     elif opens_clause and verb.dep_ == "advcl":
         attached = verb
     else:
         return LeftOut.NO_TWO_CLAUSES
-    before = doc[connective.sent.start : connective.start]
+    before = connective.doc[connective.sent.start : connective.start]
     if before and before[-1].lower_ in _MODIFIERS:
         return LeftOut.MODIFIED_CONNECTIVE
 
     if attached.head.i > verb.i:
-        main, end = attached.head, verb.right_edge.i + 1
-        if not (heads_clause(main) or heads_command(main)) or main.dep_ in ("relcl", "acl"):
-            return LeftOut.NO_TWO_CLAUSES
-        first = clause_after(main, end)
-        # With no comma, the parser only guesses where a run of nouns divides.
-        if first and doc[first.start - 1].tag_.startswith("V") and first[0].tag_.startswith("NN"):
-            return LeftOut.INCOMPLETE
-        if first and first[0].lower_ in ("then", "yet", "however"):  # "If B, then A."
-            first = clause_after(main, first.start + 1)
-        if any(token.text in _PAUSES - {","} for token in doc[connective.end : first.start]):
-            return LeftOut.INCOMPLETE
-        second = doc[connective.end : end]
-        while second and second[-1].text in _PAUSES:
-            second = second[:-1]
-        return (first, main), (second, verb)
-
+        return _fronted(connective, verb, attached.head)
     governor = _governing_clause(attached.head, connective.start)
     if governor is None or _is_selected(before, governor, label):
         return LeftOut.NO_TWO_CLAUSES
@@ -195,9 +181,25 @@ def _subordinated(connective: Span, label: str) -> _HeadedClauses | LeftOut:
     return (first, governor), (clause_after(verb, connective.end, subordinate=True), verb)
 
 
+def _fronted(connective: Span, verb: Token, main: Token) -> _HeadedClauses | LeftOut:
+    """Put the clauses of "If B, A" in the order A, B."""
+    if not (heads_clause(main) or heads_command(main)) or main.dep_ in ("relcl", "acl"):
+        return LeftOut.NO_TWO_CLAUSES
+    doc, end = connective.doc, verb.right_edge.i + 1
+    first = clause_after(main, end)
+    # With no comma, the parser only guesses where a run of nouns divides.
+    if first and doc[first.start - 1].tag_.startswith("V") and first[0].tag_.startswith("NN"):
+        return LeftOut.INCOMPLETE
+    if first and first[0].lower_ in ("then", "yet", "however"):
+        first = clause_after(main, first.start + 1)
+    if any(token.text in _PAUSES - {","} for token in doc[connective.end : first.start]):
+        return LeftOut.INCOMPLETE
+    return (first, main), (trim(doc[connective.end : end]), verb)
+
+
 def _is_selected(before: Span, governor: Token, label: str) -> bool:
     """Whether earlier words call for the clause: "asked her if", "the day when", "as tall as"."""
-    if label == "if" and any(token.lower_.startswith(_ASKING) for token in before):
+    if label == "if" and _ASKING.search(before.text):
         return True
     if before[-1].text in _PAUSES:
         return False
