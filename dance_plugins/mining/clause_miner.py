@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from dance_plugins.errors import DanceError
 from dance_plugins.mining.clauses import is_simple
 from dance_plugins.mining.connectives import Mention, clause_connectives
+from dance_plugins.mining.holes import has_hole
 from dance_plugins.mining.joins import join_at, may_join
 from dance_plugins.mining.pairs import LeftOut, MinedPair, Paragraph
 from dance_plugins.mining.passages import Passage, split_passages
 from dance_plugins.mining.segmentation import sentence_spans
-from dance_plugins.mining.sides import clean_side, has_hole
+from dance_plugins.mining.sides import clean_side
 from dance_plugins.syntax.pipelines import DEFAULT_SPACY_MODEL, load_spacy
 from dance_plugins.syntax.text import MAX_CLAUSE_CHARACTERS
 
@@ -88,7 +89,7 @@ class ClauseMiner:
         if len(sentence) > MAX_CLAUSE_CHARACTERS:
             yield from [LeftOut.TOO_LONG] * len(mentions)
             return
-        if paragraph.extracted and has_hole(sentence):
+        if paragraph.extracted and has_hole(sentence, extracted=True):
             yield from [LeftOut.HOLE] * len(mentions)
             return
         in_narration = len(mentions)

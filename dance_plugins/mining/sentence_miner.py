@@ -11,9 +11,10 @@ from dance_plugins.mining.connectives import (
     may_open_with_connective,
     opening_connective,
 )
+from dance_plugins.mining.holes import has_hole
 from dance_plugins.mining.pairs import LeftOut, MinedPair, Paragraph
 from dance_plugins.mining.segmentation import sentence_spans
-from dance_plugins.mining.sides import clean_side, has_hole
+from dance_plugins.mining.sides import clean_side
 
 MAX_SENTENCE_CHARACTERS = 1_000
 
@@ -41,17 +42,17 @@ class SentenceMiner:
         """Every two adjacent sentences of a paragraph are a candidate."""
         for paragraph in paragraphs:
             sentences = (
-                _Sentence(start, end, _to_side(paragraph.text[start:end]))
+                _Sentence(start, end, _to_side(paragraph.text[start:end], paragraph.extracted))
                 for start, end in sentence_spans(paragraph.text)
             )
             for first, second in pairwise(sentences):
                 yield _pair(paragraph, first, second)
 
 
-def _to_side(sentence: str) -> str | LeftOut:
+def _to_side(sentence: str, extracted: bool) -> str | LeftOut:
     if len(sentence) > MAX_SENTENCE_CHARACTERS:
         return LeftOut.TOO_LONG
-    if has_hole(sentence):
+    if has_hole(sentence, extracted):
         return LeftOut.HOLE
     if not _FINISHED.search(sentence[-8:]):
         return LeftOut.INCOMPLETE

@@ -53,6 +53,8 @@ def test_none_opens_with_no_known_connective(second):
         "The wheel is about wide.",
         "It stands approximately north of the weir.",
         "It has an area of and two doors.",
+        "It turns at least for ten hours.",
+        "Let and be its two wheels.",
         "Its power is formula_3 at most.",
         'The song was called "" by then.',
         "The wheel<br> was oak.",
@@ -67,6 +69,11 @@ def test_a_hole_spoils_both_pairs_of_its_sentence(sentence):
 )
 def test_unfinished_sentences_are_left_out(second):
     assert mine(f"The mill burned. {second}") == [LeftOut.INCOMPLETE]
+
+
+def test_only_extracted_text_is_judged_by_its_words():
+    [pair] = SentenceMiner().mine([Paragraph("doc", "He turned around and left. It was late.")])
+    assert pair.first == "He turned around and left."
 
 
 def test_a_long_sentence_is_counted_and_not_cut_short():
