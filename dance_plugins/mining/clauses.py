@@ -5,6 +5,7 @@ Only tags and dependencies are read, with the labels of spaCy's English pipeline
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,8 @@ _FINITE_TAGS = words("VBD VBP VBZ MD")
 _WH_TAGS = words("WDT WP WP$ WRB")
 _SEPARATORS = words(", ; : . ! ? - -- — – ... …")
 _STRONG_SEPARATORS = words("; : -- — – ... … ! ?")
+_DASH = re.compile("--|—|-$")
+_COMPARISON = re.compile(r"(?:\b(?:more|less|worse)|er)\b.* than ", re.I)
 _INTERJECTIONS = words("oh o ah well why yes no nay now")
 _NEED_A_COMPLEMENT = words(
     """am is are was were be been 'm 's 're have has had 've 'd do does did seem seems seemed think
@@ -170,9 +173,11 @@ def _is_broken_off(clause: Span) -> bool:
     if len(clause) < 2 or any(t.text in _STRONG_SEPARATORS or t.dep_ == "dep" for t in clause):
         return True
     last = clause[-1]
-    if last.dep_ in _NEVER_LAST or last.lower_ in ("is", "are") or last.text.endswith(("-", "—")):
+    if last.dep_ in _NEVER_LAST or last.lower_ in ("is", "are") or _DASH.search(clause.text):
         return True
     if "not only" in clause.text and not any(token.lower_ == "but" for token in clause):
+        return True
+    if " than " in clause.text and not _COMPARISON.search(clause.text):
         return True
     # "She read little, but on Sunday": a coordinator whose conjunct lies outside.
     coordination = [token.dep_ for token in clause if token.dep_ in ("cc", "conj")]

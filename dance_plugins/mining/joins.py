@@ -56,6 +56,7 @@ _TAKE_A_QUESTION = words(
     "ask asks asked wonder wondered know knows knew see show doubt doubted remember care sure tell"
 )
 _ASKING = re.compile(r"\b(?:ask|wonder|[ie]nquire?|demand)(?:s|ed|ing)?\b", re.I)
+_TELLING = re.compile(r"\b(?:tell|told|show|ask|asked) (?:me|us|him|her|them|you)$", re.I)
 _SEEMING = ("seem", "look", "feel", "felt", "sound", "appear")
 _TIMES = words("time times day days moment moments hour")
 _COMPARISONS = words("as so such same")
@@ -126,6 +127,9 @@ def _coordinated(connective: Span) -> _HeadedClauses | LeftOut:
         left = _governing_clause(earlier[-1], word.i) if earlier else None
     if left is None or not heads_clause(left):
         return LeftOut.NO_TWO_CLAUSES
+    # After "She feared that A; and B", B is seldom a part of the fear.
+    if word.nbor(-1).text == ";" and any(child.dep_ == "mark" for child in left.lefts):
+        return LeftOut.NO_TWO_CLAUSES
     if doc[word.i + 1].lower_ in _SECOND_CONNECTIVES:
         return LeftOut.OTHER_CONNECTIVE
     return (clause_before(left, word.i), left), (clause_after(right, word.i + 1), right)
@@ -169,7 +173,7 @@ def _subordinated(connective: Span, label: str) -> _HeadedClauses | LeftOut:
     else:
         return LeftOut.NO_TWO_CLAUSES
     before = connective.doc[connective.sent.start : connective.start]
-    if before and before[-1].lower_ in _MODIFIERS:
+    if (before and before[-1].lower_ in _MODIFIERS) or marker.nbor().lower_ in ("only", "ever"):
         return LeftOut.MODIFIED_CONNECTIVE
 
     if attached.head.i > verb.i:
@@ -177,8 +181,11 @@ def _subordinated(connective: Span, label: str) -> _HeadedClauses | LeftOut:
     governor = _governing_clause(attached.head, connective.start)
     if governor is None or _is_selected(before, governor, label):
         return LeftOut.NO_TWO_CLAUSES
-    first = clause_before(governor, connective.start)
-    return (first, governor), (clause_after(verb, connective.end, subordinate=True), verb)
+    second = clause_after(verb, connective.end, subordinate=True)
+    # In "He chose, when she left, to stay", the main clause goes on after the other.
+    if before[-1].text == "," and ", to " in second.text:
+        return LeftOut.INCOMPLETE
+    return (clause_before(governor, connective.start), governor), (second, verb)
 
 
 def _fronted(connective: Span, verb: Token, main: Token) -> _HeadedClauses | LeftOut:
@@ -187,14 +194,22 @@ def _fronted(connective: Span, verb: Token, main: Token) -> _HeadedClauses | Lef
         return LeftOut.NO_TWO_CLAUSES
     doc, end = connective.doc, verb.right_edge.i + 1
     first = clause_after(main, end)
-    # With no comma, the parser only guesses where a run of nouns divides.
-    if first and doc[first.start - 1].tag_.startswith("V") and first[0].tag_.startswith("NN"):
+    if first and not _divides_clearly(doc[first.start - 1], first[0]):
         return LeftOut.INCOMPLETE
     if first and first[0].lower_ in ("then", "yet", "however"):
         first = clause_after(main, first.start + 1)
     if any(token.text in _PAUSES - {","} for token in doc[connective.end : first.start]):
         return LeftOut.INCOMPLETE
     return (first, main), (trim(doc[connective.end : end]), verb)
+
+
+def _divides_clearly(last: Token, first: Token) -> bool:
+    """With no comma between two clauses, the parser only guesses which one a noun belongs to."""
+    if last.is_punct:
+        return True
+    if last.tag_.startswith("V") and first.tag_.startswith("NN"):
+        return False
+    return "npadvmod" not in (first.dep_, first.head.dep_)
 
 
 def _is_selected(before: Span, governor: Token, label: str) -> bool:
@@ -210,5 +225,7 @@ def _is_selected(before: Span, governor: Token, label: str) -> bool:
     if len(before) > 1 and before[-2].lower_ == "so":  # "So pale when he came that we stared."
         return True
     if label == "when" and before[-1].lower_ in _TIMES:
+        return True
+    if label in ("if", "when") and _TELLING.search(before.text):
         return True
     return label in ("if", "when", "as") and before[-1].lower_ in _TAKE_A_QUESTION
