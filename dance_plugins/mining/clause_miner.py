@@ -24,8 +24,9 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-# The parser errs too often on longer text.
+# The parser errs too often on text that is longer, or has more parts.
 MAX_PASSAGE_CHARACTERS = 300
+MAX_COMMAS = 3
 
 _UNUSED_PIPES = ("ner", "lemmatizer", "attribute_ruler", "senter")
 # The threads of a cluster's worker share one pipeline, whose memory zones must not overlap.
@@ -114,6 +115,8 @@ class ClauseMiner:
         first, second = clean_side(join.first.text), clean_side(join.second.text)
         if first is None or second is None:
             return LeftOut.INCOMPLETE
+        if first.count(", ") + second.count(", ") > MAX_COMMAS:
+            return LeftOut.TOO_LONG
         if self.simple and not (is_simple(join.first) and is_simple(join.second)):
             return LeftOut.NOT_SIMPLE
         offsets = candidate.passage.offsets

@@ -27,7 +27,7 @@ _SEPARATORS = words(", ; : . ! ? - -- — – ... …")
 _STRONG_SEPARATORS = words("; : -- — – ... … ! ?")
 _DASH = re.compile("--|—|-$")
 _COMPARISON = re.compile(r"(?:\b(?:more|less|worse)|er)\b.* than ", re.I)
-_INTERJECTIONS = words("oh o ah well why yes no nay now")
+_INTERJECTIONS = words("oh o ah well why yes no nay now sir madam ma'am")
 _NEED_A_COMPLEMENT = words(
     """am is are was were be been 'm 's 're have has had 've 'd do does did seem seems seemed think
     thinks thought suppose believe mean found find felt feel made make like please wish hope"""
@@ -79,9 +79,7 @@ def clause_before(verb: Token, end: int) -> Span:
         if child.dep_ in ("ccomp", "parataxis") and child.i < (subject_of(verb) or verb).i:
             start = child.right_edge.i + 1
     start = max([start, *(t.i + 1 for t in doc[start : verb.i] if t.text in (";", ":"))])
-    while start < verb.i and _is_lead_in(doc[start], verb):
-        start += 1
-    return trim(doc[start:end])
+    return drop_lead_in(doc[start:end], verb)
 
 
 def clause_after(verb: Token, start: int, subordinate: bool = False) -> Span:
@@ -118,10 +116,19 @@ def ends_cleanly(clause: Span, sentence: Span) -> bool:
     if all(token.is_punct for token in rest) or rest[0].text in _STRONG_SEPARATORS | {"."}:
         return True
     if rest[0].text == ",":
-        return rest[1].lower_ in COORDINATORS and rest[1].head.tag_.startswith(("VB", "MD"))
+        conjunct = next((token for token in rest if token.dep_ == "conj"), rest[1].head)
+        return rest[1].lower_ in COORDINATORS and conjunct.tag_.startswith(("VB", "MD"))
     return rest[0].lower_ in ("and", "but") and any(
         heads_clause(token) and token.left_edge.i == clause.end + 1 for token in rest
     )
+
+
+def drop_lead_in(clause: Span, verb: Token) -> Span:
+    """Drop the "But", "Well," or "that" with which `clause` is tied to earlier text."""
+    start = clause.start
+    while start < min(verb.i, clause.end) and _is_lead_in(clause.doc[start], verb):
+        start += 1
+    return trim(clause.doc[start : clause.end])
 
 
 def _is_lead_in(token: Token, verb: Token) -> bool:
@@ -154,11 +161,26 @@ def clause_fault(clause: Span, verb: Token) -> LeftOut | None:
         return LeftOut.NO_TWO_CLAUSES
     if subject is not None and _tensed_word(verb).i < subject.i:
         return LeftOut.QUESTION
+    if subject is not None and not _can_be_subject(subject, verb):
+        return LeftOut.NO_TWO_CLAUSES
+    # "A, and that B": the "that" of a clause under an earlier verb, taken for another word.
+    if len(clause) > 1 and clause[0].lower_ == "that" and clause[1].tag_ == "PRP":
+        return LeftOut.NO_TWO_CLAUSES
     if any(_is_question_word(token, verb) for token in clause.doc[clause.start : verb.i]):
         return LeftOut.QUESTION
     if _is_broken_off(clause) or _lacks_complement(clause, verb):
         return LeftOut.INCOMPLETE
     return None
+
+
+def _can_be_subject(subject: Token, verb: Token) -> bool:
+    """After "and", a verb often shares an earlier subject, and the parser finds it another."""
+    if subject.tag_.startswith(("RB", "JJR", "IN")):
+        return False
+    if subject.dep_ == "csubj":
+        return not any(token.text == "," for token in verb.doc[subject.i : verb.i])
+    singular = subject.tag_ in ("NN", "NNP") and not subject.conjuncts
+    return not (singular and verb.tag_ == "VBP")
 
 
 def _is_question_word(token: Token, verb: Token) -> bool:
@@ -181,7 +203,10 @@ def _is_broken_off(clause: Span) -> bool:
         return True
     # "She read little, but on Sunday": a coordinator whose conjunct lies outside.
     coordination = [token.dep_ for token in clause if token.dep_ in ("cc", "conj")]
-    return coordination[-1:] == ["cc"]
+    if coordination[-1:] == ["cc"]:
+        return True
+    # In "He slept, and Ada and I left", the last word is the start of the next subject.
+    return [token.lower_ for token in clause[-3:-1]] == [",", "and"] and last.tag_.startswith("N")
 
 
 def _lacks_complement(clause: Span, verb: Token) -> bool:

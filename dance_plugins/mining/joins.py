@@ -15,6 +15,7 @@ from dance_plugins.mining.clauses import (
     clause_before,
     clause_fault,
     coordinate_clauses,
+    drop_lead_in,
     ends_cleanly,
     heads_clause,
     heads_command,
@@ -200,7 +201,7 @@ def _fronted(connective: Span, verb: Token, main: Token) -> _HeadedClauses | Lef
         first = clause_after(main, first.start + 1)
     if any(token.text in _PAUSES - {","} for token in doc[connective.end : first.start]):
         return LeftOut.INCOMPLETE
-    return (first, main), (trim(doc[connective.end : end]), verb)
+    return (drop_lead_in(first, main), main), (trim(doc[connective.end : end]), verb)
 
 
 def _divides_clearly(last: Token, first: Token) -> bool:
@@ -222,7 +223,8 @@ def _is_selected(before: Span, governor: Token, label: str) -> bool:
         return before[-1].lower_.startswith(_SEEMING) or governor.lower_.startswith(_SEEMING)
     if label == "as" and any(token.lower_ in _COMPARISONS for token in before):
         return True
-    if len(before) > 1 and before[-2].lower_ == "so":  # "So pale when he came that we stared."
+    # "So pale when he came that we stared."
+    if len(before) > 1 and before[-2].lower_ in ("so", "as"):
         return True
     if label == "when" and before[-1].lower_ in _TIMES:
         return True

@@ -5,6 +5,7 @@ import re
 from dance_plugins.syntax.text import normalize_clause
 
 EMPHASIS = re.compile(r"(?<![^\W_])_+|_+(?![^\W_])")
+_CLOSING_QUOTE = re.compile(r"'(?!\w)")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -14,6 +15,7 @@ def clean_side(text: str) -> str | None:
     balanced = (
         not side.startswith(("(", "["))
         and side.count('"') % 2 == 0
+        and not (side.startswith("'") and not _CLOSING_QUOTE.search(side, 1))
         and side.count("(") == side.count(")")
         and side.count("[") == side.count("]")
     )

@@ -42,6 +42,7 @@ def test_a_fronted_clause_comes_second(label):
         ("If you see a bear, leave the path.", "Leave the path.", "if", "You see a bear."),
         ("It is wonderful if it works.", "It is wonderful.", "if", "It works."),
         ("If, one day, it snows, we will ski.", "We will ski.", "if", "One day, it snows."),
+        ("If it rains, sir, I will go.", "I will go.", "if", "It rains."),
         ("But the dog barked, and we ran.", "The dog barked.", "and", "We ran."),
         ("Oh, the dog barked; but we slept!", "The dog barked.", "but", "We slept."),
         ("It was May; we left because it rained.", "We left.", "because", "It rained."),
