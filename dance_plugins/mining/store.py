@@ -98,10 +98,14 @@ class PairStore:
         return self._database.execute(query).fetchone()[0]
 
     def document_sizes(self) -> Iterator[tuple[str, int]]:
-        """Each source with its number of kept pairs, in an order that is random but fixed."""
+        """Each source with its number of kept pairs, in an order that is random but fixed.
+
+        The largest is first, so that it goes to train even when there are very few.
+        """
         self._database.create_function("digest", 1, digest, deterministic=True)
         return self._database.execute(
-            "SELECT source, count(*) FROM kept GROUP BY source ORDER BY digest(source)"
+            "SELECT source, count(*) FROM kept GROUP BY source"
+            " ORDER BY count(*) < max(count(*)) OVER (), digest(source)"
         )
 
     def split(self, splits: Iterable[tuple[str, str]], cap: int | None) -> int:

@@ -80,13 +80,20 @@ def _cluster(address: str) -> Iterator[Workers]:
     with client:
         if not client.nthreads():
             print(f"dance: waiting for a worker to join {address}", file=sys.stderr)
+
+        def capacity() -> int:
+            try:
+                return sum(client.nthreads().values())
+            except OSError as error:
+                raise CommClosedError(f"{address} stopped answering") from error
+
         try:
             # Dask runs a task again elsewhere when its worker dies.
             executor = client.get_executor(pure=False)
-            yield Workers(executor.submit, lambda: sum(client.nthreads().values()))
+            yield Workers(executor.submit, capacity)
         except (ImportError, RuntimeError) as error:
             cause = f"the scheduler and every worker need this version of DAnCE ({error})"
             raise DanceError(cause) from error
         except (KilledWorker, CancelledError, CommClosedError) as error:
-            cause = f"the cluster failed ({error!r}); run the same command to resume"
+            cause = f"the cluster failed ({str(error) or 'a task was cancelled'}); run the same command to resume"
             raise DanceError(cause) from error

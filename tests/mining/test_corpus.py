@@ -58,6 +58,15 @@ def test_splits_share_no_document_and_no_pair(texts, tmp_path):
     assert len(sides) == len(set(sides)) == 31
 
 
+@pytest.mark.parametrize("largest", "abc")
+def test_the_largest_of_few_documents_goes_to_train(tmp_path, largest):
+    for name in "abc":
+        count = 9 if name == largest else 2
+        (tmp_path / name).write_text(" ".join(f"Bell {name}{n} rang." for n in range(count)))
+    manifest = mine_corpus(SentenceMiner(), [tmp_path], tmp_path / "out", SHARES)
+    assert [counts["none"] for counts in manifest["counts"].values()] == [8, 1, 1]
+
+
 def test_the_manifest_accounts_for_every_candidate(texts, tmp_path):
     out = tmp_path / "out"
     mine_corpus(SentenceMiner(), [texts], out, SHARES, balance=3)
