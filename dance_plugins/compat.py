@@ -42,8 +42,8 @@ def apply() -> None:
     _wrap(SimpleEvaluator, "__call__", _evaluate_atomically)
     _wrap(archival, "archive_model", _archive_model)
     train.archive_model = archival.archive_model
-    archival.extracted_archive = _extracted_archive
-    predict._PredictManager = _PredictManager
+    archival.extracted_archive = _extracted_archive  # type: ignore[assignment]
+    predict._PredictManager = _PredictManager  # type: ignore[assignment, misc]
     if _is_allennlp_command():
         _wrap(common_logging, "prepare_global_logging", _keep_brief_errors)
         _wrap(sys, "excepthook", _report_briefly)

@@ -35,8 +35,10 @@ class Pair:
 
 
 def normalize_label(label: str) -> str | None:
-    """Lower case, no comma, and `none` for no connective. An empty cell is no label."""
-    label = " ".join(unicodedata.normalize("NFC", label).replace(",", " ").lower().split())
+    """Lower case, no comma or stop, and `none` for no connective. An empty cell is no label."""
+    visible = "".join(c for c in label if unicodedata.category(c) != "Cf")
+    label = " ".join(unicodedata.normalize("NFKC", visible).replace(",", " ").lower().split())
+    label = label.rstrip(" .;:")
     return NO_CONNECTIVE if label in _NO_CONNECTIVE_SPELLINGS else label or None
 
 

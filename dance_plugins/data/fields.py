@@ -1,12 +1,12 @@
 """Fields for clauses and their labels."""
 
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
-from allennlp.data import TokenIndexer, Vocabulary
-from allennlp.data.fields import LabelField, TextField
+from allennlp.data import Instance, TokenIndexer, Vocabulary
+from allennlp.data.fields import LabelField, MetadataField, TextField
 from overrides import overrides
 
 from dance_plugins.corpora.pair import Place
@@ -75,3 +75,15 @@ class ConnectiveField(LabelField):
             )
             raise self.place.error(cause) if self.place else DanceError(cause)
         super().index(vocab)
+
+
+def text_of(instance: Instance, name: str) -> TextField:
+    return cast(TextField, instance[name])
+
+
+def label_of(instance: Instance) -> str:
+    return str(cast(LabelField, instance["label"]).label)
+
+
+def place_of(instance: Instance) -> Place:
+    return cast(MetadataField, instance["place"]).metadata

@@ -1,14 +1,11 @@
 """TokenIndexers that carry a clause's parse into the batch, under the name `graph`."""
 
-from typing import cast
-
-from allennlp.common.checks import ConfigurationError
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from overrides import overrides
 
 from dance_plugins.data.fields import ColumnIndexer
-from dance_plugins.data.tokenizers import ParsedToken
+from dance_plugins.data.tokenizers import as_parsed
 
 GRAPH_KEY = "graph"
 RELATION_NAMESPACE = "relations"
@@ -20,11 +17,11 @@ class AnchorGraphIndexer(ColumnIndexer):
 
     @overrides
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
-        counter[RELATION_NAMESPACE][_parsed([token])[0].dep_] += 1
+        counter[RELATION_NAMESPACE][as_parsed([token])[0].dep_] += 1
 
     @overrides
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
-        words = _parsed(tokens)
+        words = as_parsed(tokens)
         return {
             "subject": [word.is_subject for word in words],
             "anchor": [word.in_anchor for word in words],
@@ -47,7 +44,7 @@ class DependencyTreeIndexer(ColumnIndexer):
 
     @overrides
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
-        heads = [word.head for word in _parsed(tokens)]
+        heads = [word.head for word in as_parsed(tokens)]
         return {"heads": heads, "depths": [_depth(word, heads) for word in range(len(heads))]}
 
     @overrides
@@ -60,9 +57,3 @@ def _depth(word: int, heads: list[int]) -> int:
     while heads[word] != word:
         word, depth = heads[word], depth + 1
     return depth
-
-
-def _parsed(tokens: list[Token]) -> list[ParsedToken]:
-    if tokens and not isinstance(tokens[0], ParsedToken):
-        raise ConfigurationError('a graph indexer needs the reader\'s tokenizer "parsed_clause"')
-    return cast(list[ParsedToken], tokens)

@@ -1,14 +1,15 @@
 """The DataLoader for training and evaluation."""
 
-from typing import Any
+from typing import Any, cast
 
 from allennlp.common.util import is_distributed
-from allennlp.data import DataLoader, DatasetReader, Vocabulary
+from allennlp.data import DataLoader, DatasetReader, Instance, Vocabulary
 from allennlp.data.data_loaders import MultiProcessDataLoader
 from allennlp.nn.util import dist_reduce
 from overrides import overrides
 from torch.distributed import ReduceOp
 
+from dance_plugins.data.fields import place_of
 from dance_plugins.data.pair_sampler import PairSampler
 from dance_plugins.errors import DanceError
 
@@ -20,6 +21,9 @@ class PairLoader(MultiProcessDataLoader):
     The order does not depend on `num_workers`. In distributed training every process gets the
     same number of batches; AllenNLP would drop the batches that one has more than another.
     """
+
+    _instances: list[Instance]
+    data_path: Any
 
     def __init__(
         self,
@@ -39,15 +43,15 @@ class PairLoader(MultiProcessDataLoader):
             reader,
             data_path,
             batch_sampler=self._sampler,
-            batches_per_epoch=batches_per_epoch,
+            batches_per_epoch=cast(int, batches_per_epoch),
             num_workers=num_workers,
             start_method=start_method,
         )
-        self._instances.sort(key=lambda instance: instance["place"].metadata)
+        self._instances.sort(key=place_of)
         for instance in self._instances:
             if "label" not in instance.fields:
                 cause = '"label" is missing or empty; training and evaluation need it'
-                raise instance["place"].metadata.error(cause)
+                raise place_of(instance).error(cause)
 
     @overrides
     def index_with(self, vocab: Vocabulary) -> None:

@@ -66,7 +66,8 @@ class PairReader(DatasetReader):
     @overrides(check_signature=False)
     def text_to_instance(self, first: str, second: str, label: str | None = None) -> Instance:
         sides = {"first": first, "second": second}
-        (instance,) = self.pairs_to_instances([Pair(*(get_clause(sides, name) for name in sides))])
+        pair = Pair(get_clause(sides, "first"), get_clause(sides, "second"))
+        (instance,) = self.pairs_to_instances([pair])
         if label := label and normalize_label(label):
             instance.add_field("label", ConnectiveField(label))
         return instance

@@ -11,6 +11,8 @@ from allennlp.data.fields import TextField
 from more_itertools import chunked
 from overrides import overrides
 
+from dance_plugins.data.fields import label_of
+
 _BATCHES_PER_POOL = 20
 
 
@@ -59,7 +61,7 @@ def _draw_evenly(instances: Sequence[Instance]) -> list[int]:
     """No pair is drawn again before all others of its label have been."""
     by_label = defaultdict(list)
     for index, instance in enumerate(instances):
-        by_label[instance["label"].label].append(index)
+        by_label[label_of(instance)].append(index)
     groups = random.sample(list(by_label.values()), len(by_label))
     drawn: list[int] = []
     for position, group in enumerate(groups):

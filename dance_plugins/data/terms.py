@@ -12,7 +12,7 @@ from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from overrides import overrides
 from scipy.sparse import csr_array
 
-from dance_plugins.data.fields import ColumnIndexer
+from dance_plugins.data.fields import ColumnIndexer, label_of, place_of, text_of
 from dance_plugins.errors import DanceError
 
 logger = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ class TermIndexer(ColumnIndexer):
         self.max_words = max_words
 
     def terms(self, tokens: list[Token]) -> list[str]:
-        words = [token.text.lower() for token in tokens]
+        words = [token.ensure_text().lower() for token in tokens]
         ngrams = [
             " ".join(words[start : start + size])
             for size in range(2, self.max_words + 1)
@@ -65,10 +65,10 @@ class SparseFeatureVocabulary(Vocabulary):
 
         A row of the data counts once, however often oversampling repeats it.
         """
-        samples = list({i["place"].metadata: i for i in instances}.values())
+        samples = list({place_of(i): i for i in instances}.values())
         terms, first, second = _term_matrices(samples)
         vocab = cls(non_padded_namespaces=("*labels", FEATURES))
-        for label, _ in Counter(i["label"].label for i in samples).most_common():
+        for label, _ in Counter(map(label_of, samples)).most_common():
             vocab.add_token_to_namespace(label, "labels")
 
         in_first, in_second = (side.sum(axis=0) >= min_samples for side in (first, second))
@@ -95,10 +95,11 @@ def _term_matrices(samples: list[Instance]) -> tuple[list[str], csr_array, csr_a
     for side in ("first", "second"):
         columns, ends = array("i"), array("i", [0])
         for sample in samples:
-            indexer = sample[side].token_indexers.get(TERMS)
+            text = text_of(sample, side)
+            indexer = text.token_indexers.get(TERMS)
             if not isinstance(indexer, TermIndexer):
                 raise ConfigurationError('"sparse_features" needs the token indexer terms: "terms"')
-            columns.extend(ids.setdefault(t, len(ids)) for t in indexer.terms(sample[side].tokens))
+            columns.extend(ids.setdefault(t, len(ids)) for t in indexer.terms(text.tokens))
             ends.append(len(columns))
         sides.append((np.ones(len(columns), dtype=np.int32), np.array(columns), np.array(ends)))
     first, second = (csr_array(side, shape=(len(samples), len(ids))) for side in sides)

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Optional
+from typing import Optional, cast
 
 import spacy
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Token, Tokenizer
 from overrides import overrides
 
@@ -20,6 +21,7 @@ class ParsedToken(Token):
     """A word with its place in the dependency-anchor graph. The root is its own head."""
 
     __slots__ = ["head", "in_anchor", "is_subject"]
+    dep_: str
 
     def __init__(
         self, text: str, tag: str, relation: str, head: int, in_anchor: bool, is_subject: bool
@@ -28,6 +30,12 @@ class ParsedToken(Token):
         self.head = head
         self.in_anchor = in_anchor
         self.is_subject = is_subject
+
+
+def as_parsed(tokens: list[Token]) -> list[ParsedToken]:
+    if tokens and not isinstance(tokens[0], ParsedToken):
+        raise ConfigurationError('a graph indexer needs the reader\'s tokenizer "parsed_clause"')
+    return cast(list[ParsedToken], tokens)
 
 
 @Tokenizer.register("parsed_clause")

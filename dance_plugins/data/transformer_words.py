@@ -27,6 +27,8 @@ class TransformerWordEmbedder(PretrainedTransformerMismatchedEmbedder):
     ) -> None:
         with loading(model_name):
             super().__init__(keep_in_archive(model_name, serialization_dir), **kwargs)
+        if not self._matched_embedder.train_parameters:
+            self._matched_embedder.eval_mode = True  # Dropout in a frozen model is only noise.
         # The pooler is never used, and distributed training waits for every gradient.
         if pooler := getattr(self._matched_embedder.transformer_model, "pooler", None):
             pooler.requires_grad_(False)

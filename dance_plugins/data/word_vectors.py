@@ -29,13 +29,14 @@ class WordVectorIndexer(ColumnIndexer):
 
     @overrides
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
-        counter["tokens"][token.text.lower()] += 1
+        counter["tokens"][token.ensure_text().lower()] += 1
 
     @overrides
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
-        lowered = [token.text.lower() for token in tokens]
+        words = [token.ensure_text() for token in tokens]
+        lowered = [word.lower() for word in words]
         return {
-            "cased": [_key(token.text) for token in tokens],
+            "cased": [_key(word) for word in words],
             "lowered": [_key(word) for word in lowered],
             "ids": [vocabulary.get_token_index(word) for word in lowered],
             "mask": [True] * len(tokens),

@@ -1,5 +1,7 @@
 """The convolutional baseline."""
 
+from typing import cast
+
 import torch
 from allennlp.modules import Seq2VecEncoder
 from allennlp.modules.seq2vec_encoders import CnnEncoder
@@ -21,4 +23,4 @@ class ClauseCnnEncoder(CnnEncoder):
         missing = max(width - tokens.size(1), 0)
         tokens, mask = pad(tokens * mask.unsqueeze(2), (0, 0, 0, missing)), pad(mask, (0, missing))
         within_width = torch.arange(mask.size(1), device=mask.device) < width
-        return super().forward(tokens, mask | within_width)
+        return super().forward(tokens, cast(torch.BoolTensor, mask | within_width))

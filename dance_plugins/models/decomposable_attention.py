@@ -9,6 +9,7 @@ from allennlp.nn.util import get_text_field_mask
 from overrides import overrides
 from torch import Tensor, nn
 
+from dance_plugins.data.fields import text_of
 from dance_plugins.models.connective_model import ConnectiveModel
 from dance_plugins.models.sides import stack_sides
 from dance_plugins.nn.decomposable_attention import DecomposableAttention
@@ -58,7 +59,7 @@ class DecomposableAttentionModel(ConnectiveModel):
     @overrides
     def explain(self, instance: Instance, output: dict[str, Any]) -> dict[str, Any] | None:
         first, second = (
-            [_NULL, *(token.text for token in instance[side].tokens)]
+            [_NULL, *(token.text for token in text_of(instance, side))]
             for side in ("first", "second")
         )
         return {

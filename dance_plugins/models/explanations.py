@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from dance_plugins.data.tokenizers import ParsedToken
+from allennlp.data import Token
+
+from dance_plugins.data.tokenizers import ParsedToken, as_parsed
 from dance_plugins.nn.anchor_gcn import ArcWeights
 
 Edge = tuple[int, int, float]
@@ -16,7 +18,8 @@ def split_by_clause(arc_weights: ArcWeights, num_clauses: int) -> list[list[Edge
     return edges
 
 
-def describe_clause(tokens: list[ParsedToken], edges: list[Edge]) -> dict[str, Any]:
+def describe_clause(clause: list[Token], edges: list[Edge]) -> dict[str, Any]:
+    tokens = as_parsed(clause)
     subject = next((i for i, token in enumerate(tokens) if token.is_subject), None)
     anchor = [i for i, token in enumerate(tokens) if token.in_anchor]
     return {

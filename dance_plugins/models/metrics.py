@@ -14,6 +14,8 @@ class ConnectiveScores(Metric):
     on their device, and the processes of a distributed run add theirs up once, on reset.
     """
 
+    _counts: Tensor
+
     def __init__(self, labels: list[str]) -> None:
         self._labels = labels
         self.reset()

@@ -11,6 +11,7 @@ from allennlp.nn.util import get_text_field_mask
 from overrides import overrides
 from torch import Tensor, nn
 
+from dance_plugins.data.fields import text_of
 from dance_plugins.data.graph_indexers import GRAPH_KEY
 from dance_plugins.encoders.graph_encoder import Encoding, GraphEncoder
 from dance_plugins.models.connective_model import ConnectiveModel
@@ -85,6 +86,6 @@ class PairClassifier(ConnectiveModel):
         if not isinstance(self.encoder, GraphEncoder) or "anchor" not in self.encoder.graph_keys:
             return None
         return {
-            side: describe_clause(instance[side].tokens, output.get(f"{side}_edges", []))
+            side: describe_clause(text_of(instance, side).tokens, output.get(f"{side}_edges", []))
             for side in ("first", "second")
         }

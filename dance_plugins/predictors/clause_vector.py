@@ -19,6 +19,7 @@ class ClauseVectorPredictor(TextPredictor):
     """From `text` to the `vector` that the pair classifier's encoder gives it."""
 
     fields = ("text",)
+    _model: PairClassifier
 
     def __init__(self, model: Model, dataset_reader: DatasetReader, frozen: bool = True) -> None:
         if not isinstance(model, PairClassifier):

@@ -9,6 +9,7 @@ from overrides import overrides
 
 from dance_plugins.corpora.datasets import is_named, read_pairs
 from dance_plugins.corpora.pair import Pair, get_clause
+from dance_plugins.models.connective_model import ConnectiveModel
 from dance_plugins.predictors.text_predictor import PREDICTION_FORMAT_VERSION, TextPredictor
 
 _LABEL_FIELDS = ("label", "label_share")
@@ -22,6 +23,7 @@ class ConnectivePredictor(TextPredictor):
     """
 
     fields = ("first", "second")
+    _model: ConnectiveModel
 
     def predict(self, first: str, second: str) -> JsonDict:
         return self.predict_json({"first": first, "second": second})

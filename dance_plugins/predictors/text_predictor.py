@@ -12,6 +12,7 @@ from overrides import overrides
 from dance_plugins.corpora.pair import get_clause
 from dance_plugins.corpora.pair_files import find_files
 from dance_plugins.corpora.rows import Layout, Row, parse_rows, read_rows
+from dance_plugins.data.pair_reader import PairReader
 from dance_plugins.errors import input_error
 
 PREDICTION_FORMAT_VERSION = 1
@@ -21,6 +22,7 @@ class TextPredictor(Predictor):
     """A predictor of raw text, which reads its own input files so that it can name a bad line."""
 
     fields: tuple[str, ...]
+    _dataset_reader: PairReader
 
     def read_inputs(self, path: str) -> Iterator[JsonDict]:
         """Read a file, which is checked to its end first, or `-` for standard input."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from nltk import Tree
@@ -18,7 +19,8 @@ def read_trees(paths: Iterable[Path]) -> Iterator[Tree]:
     """Read trees under a TOP node, without function tags (NP-SBJ is NP) or empty elements."""
     for path in paths:
         with open_text(path) as file:
-            depth, start, lines = 0, 1, []
+            depth, start = 0, 1
+            lines: list[str] = []
             for number, line in enumerate(file, start=1):
                 if not lines and not line.strip():
                     continue
@@ -42,7 +44,7 @@ def spaces_after(tree: Tree) -> list[bool]:
             or next_tag in ("''", "HYPH")
             or _NO_SPACE_BEFORE.fullmatch(next_word)
         )
-        for (word, tag), (next_word, next_tag) in zip(tagged, tagged[1:], strict=False)
+        for (word, tag), (next_word, next_tag) in pairwise(tagged)
     ]
     return [*spaces, False]
 
