@@ -1,0 +1,1 @@
+"""Speed, memory and accuracy measures. Run them with `python -m benchmarks`."""

@@ -1,0 +1,107 @@
+"""What AllenNLP's commands and the readers add to the bare work."""
+
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import torch
+from allennlp.commands import predict
+from allennlp.data import Batch, DatasetReader
+from allennlp.nn.util import move_to_device
+from more_itertools import chunked
+
+from benchmarks.runs import build_run, load_config
+from benchmarks.timing import Settings, report, seconds, speed_ratios
+from dance_plugins.corpora.datasets import read_pairs
+from dance_plugins.files import atomic_write
+from dance_plugins.predictors.connective import ConnectivePredictor
+from dance_plugins.syntax.pipelines import load_spacy
+from dance_plugins.syntax.text import normalize_clause
+
+_PREDICT_BATCH_SIZE = 64
+_MAX_PREDICTIONS = 2048
+
+
+def training(settings: Settings) -> None:
+    for name in ("dance_ga", "decomposable_attention"):
+        ratios = _epoch_ratios(name, settings)
+        report(f"An epoch of {name}, speed over a bare loop's", ratios, 0.85)
+
+
+def _epoch_ratios(name: str, settings: Settings) -> list[float]:
+    """Both sides train and validate. AllenNLP's also makes batches, logs and saves checkpoints."""
+
+    def epoch(bare: bool) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            trainer: Any = build_run(load_config(name, settings), folder).trainer
+            if not bare:
+                return seconds(trainer.train)
+            batches = list(trainer.data_loader), list(trainer._validation_data_loader)
+            return seconds(lambda: _bare_epoch(trainer, *batches))
+
+    return speed_ratios(lambda: epoch(False), lambda: epoch(True), settings.rounds)
+
+
+def _bare_epoch(trainer: Any, training: list[Any], validation: list[Any]) -> None:
+    model, optimizer = trainer.model.train(), trainer.optimizer
+    for batch in training:
+        optimizer.zero_grad()
+        model(**batch)["loss"].backward()
+        if trainer._grad_norm:
+            torch.nn.utils.clip_grad_norm_(model.parameters(), trainer._grad_norm)
+        optimizer.step()
+    model.eval()
+    with torch.no_grad():
+        for batch in validation:
+            model(**batch)
+
+
+def prediction(settings: Settings) -> None:
+    """From a file to a file, explanations included, against spaCy alone and ready tensors."""
+    pairs = read_pairs(f"{settings.dataset}/train")[: min(settings.pairs, _MAX_PREDICTIONS)]
+    with tempfile.TemporaryDirectory() as folder:
+        run: Any = build_run(load_config("dance_ga", settings), folder)
+        model, reader = run.model, run.trainer.data_loader.reader
+        predictor = ConnectivePredictor(model, reader)
+        source, target = str(Path(folder, "pairs.jsonl")), str(Path(folder, "out.jsonl"))
+        with atomic_write(source) as file:
+            for pair in pairs:
+                print(json.dumps({"first": pair.first, "second": pair.second}), file=file)
+
+        def command() -> None:
+            options = (_PREDICT_BATCH_SIZE, False, False)
+            predict._PredictManager(predictor, source, target, *options).run()
+
+        ready = []
+        for chunk in chunked(pairs, _PREDICT_BATCH_SIZE):
+            # A label keeps the model from preparing explanations.
+            batch = Batch(reader.text_to_instance(p.first, p.second, p.label) for p in chunk)
+            for instance in batch:
+                reader.apply_token_indexers(instance)
+            batch.index_instances(model.vocab)
+            texts = [normalize_clause(side) for p in chunk for side in (p.first, p.second)]
+            ready.append((texts, move_to_device(batch.as_tensor_dict(), settings.device)))
+
+        @torch.no_grad()
+        def bare() -> None:
+            for texts, tensors in ready:
+                list(load_spacy().pipe(texts))
+                model(**tensors)
+
+        ratios = speed_ratios(lambda: seconds(command), lambda: seconds(bare), settings.rounds)
+    report("allennlp predict, speed over parsing plus the forward pass", ratios, 0.8)
+
+
+def cache(settings: Settings) -> None:
+    params = load_config("dance_ga", settings)["dataset_reader"]
+    params.pop("max_instances")
+    with tempfile.TemporaryDirectory() as empty, mock.patch.dict(os.environ, DANCE_CACHE_DIR=empty):
+
+        def read() -> None:
+            list(DatasetReader.from_params(params.duplicate()).read(f"{settings.dataset}/train"))
+
+        ratio = seconds(read) / seconds(read)
+    report("A second read of the training data, speed over the first", [ratio], 10)

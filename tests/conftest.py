@@ -1,0 +1,93 @@
+"""Fixtures for the whole suite. Nothing here needs a network, a GPU or outside data."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_environment(tmp_path_factory):
+    """Keep the developer's data, settings and cache out of the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("DANCE_DATA_DIR", "ALLENNLP_DEBUG"):
+            patch.delenv(name, raising=False)
+        patch.setenv("DANCE_DATASET", "sample")
+        patch.setenv("DANCE_PRESET", "default")
+        patch.setenv("DANCE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("HF_HUB_OFFLINE", "1")
+        # Tiny models gain nothing from threads, and lose much on a busy machine.
+        patch.setenv("OMP_NUM_THREADS", "1")
+        import torch
+
+        torch.set_num_threads(1)
+        yield
+
+
+@pytest.fixture(scope="session")
+def small_dataset(tmp_path_factory):
+    """21 pairs of the sample, three for each label. All splits are the same."""
+    lines = (ROOT / "fixtures/sample/train.jsonl").read_text(encoding="utf-8").splitlines()
+    by_label = {}
+    for line in lines:
+        by_label.setdefault(json.loads(line)["label"], []).append(line + "\n")
+    folder = tmp_path_factory.mktemp("small")
+    for split in ("train", "validation", "test"):
+        text = "".join(line for group in by_label.values() for line in group[:3])
+        (folder / f"{split}.jsonl").write_text(text, encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_transformer(tmp_path_factory):
+    """A two-layer BERT with random weights and the sample's words."""
+    import torch
+    from transformers import BertConfig, BertForMaskedLM, BertTokenizerFast
+
+    folder = tmp_path_factory.mktemp("transformer")
+    text = (ROOT / "fixtures/sample/train.jsonl").read_text(encoding="utf-8").lower()
+    words = sorted({*"".join(c if c.isalpha() else " " for c in text).split(), *".,<>[]"})
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words]
+    (folder / "vocab.txt").write_text("\n".join(pieces), encoding="utf-8")
+    BertTokenizerFast(os.fspath(folder / "vocab.txt"), model_max_length=64).save_pretrained(folder)
+    torch.manual_seed(0)
+    config = BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=64,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=64,
+        max_position_embeddings=66,
+        initializer_range=0.2,
+    )
+    BertForMaskedLM(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_benepar(tmp_path_factory):
+    """A real benepar parser that knows `tests/syntax/trees.ptb` by heart and takes 30 words."""
+    from dance_plugins.syntax.benepar_training import train_parser
+    from dance_plugins.syntax.treebank import read_trees
+
+    path = tmp_path_factory.mktemp("benepar") / "parser.pt"
+    trees = list(read_trees([ROOT / "tests/syntax/trees.ptb"]))
+    train_parser(trees, path, epochs=200, width=64, max_words=30)
+    return path
+
+
+@pytest.fixture(scope="session")
+def trained_archive(tmp_path_factory, small_dataset):
+    """`dance_ga` after two epochs."""
+    from tests.training import train
+
+    run = tmp_path_factory.mktemp("run")
+    train("dance_ga", run, small_dataset, "trainer+: { num_epochs: 2 }")
+    return run / "model.tar.gz"

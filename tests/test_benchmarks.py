@@ -1,0 +1,17 @@
+"""The benchmarks run. Their figures are not tested: tests are never timed."""
+
+from benchmarks.__main__ import main
+from benchmarks.anchors import exact_matches
+from dance_plugins.syntax.parser import ClauseParser
+from dance_plugins.syntax.treebank import read_trees
+from tests.training import ROOT
+
+
+def test_each_speed_ratio_is_printed(small_dataset, capsys):
+    main(["--dataset", str(small_dataset), "--rounds", "1"])
+    assert capsys.readouterr().out.count("; target at") == 6
+
+
+def test_anchors_are_compared_with_the_gold_vp():
+    baker, _, quietly, *_ = read_trees([ROOT / "tests/syntax/trees.ptb"])
+    assert [exact_matches([tree], ClauseParser()) for tree in (baker, quietly)] == [1, 0]
