@@ -95,5 +95,6 @@ def _cluster(address: str) -> Iterator[Workers]:
             cause = f"the scheduler and every worker need this version of DAnCE ({error})"
             raise DanceError(cause) from error
         except (KilledWorker, CancelledError, CommClosedError) as error:
-            cause = f"the cluster failed ({str(error) or 'a task was cancelled'}); run the same command to resume"
+            reason = str(error) or "a task was cancelled"
+            cause = f"the cluster failed ({reason}); run the same command to resume"
             raise DanceError(cause) from error
