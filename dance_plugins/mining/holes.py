@@ -4,7 +4,7 @@ import re
 from itertools import pairwise, product
 
 _BROKEN_PUNCTUATION = re.compile(
-    r"""[ (][ ,;:)%]|\ \.(?![\w.])|[(,;]\.(?!\.)|,,|\(/|""|\ "\ |\ 's\b
+    r"""[ (][ ,;:)%]|\ \.(?![\w.])|[(,;]\.(?!\.)|,,|\(/|[$£€]\ (?!\d)|""|\ "\ |\ 's\b
     |formula_\d|codice_\d|\[\[|\]\]|\{\{|\}\}|</?[a-z]+[ />]|&[a-z]+;|\|""",
     re.VERBOSE,
 )

@@ -23,7 +23,10 @@ def words(text: str) -> frozenset[str]:
 
 
 _NEVER_LAST = words("Mr Mrs Ms Messrs Mme Mlle Dr Prof Rev Hon e.g E.g i.e cf Cf viz v vs lit")
-_BEFORE_NUMBERS = words("No no Nos nos Art art Fig fig Figs Op op Sec sec Ch ch pop est ver Ex")
+_BEFORE_NUMBERS = words(
+    """No no Nos nos nr Art art Fig fig Figs Op op Sec sec sect Ch ch pg pop est ver Ex Rs fr frs
+    frag Supp Const Cir repr publ Jer Eccl Chr Mk"""
+)
 _ABBREVIATIONS = words(
     """St Sts Ste Mt Ft Jr Sr Fr Esq Gen Col Maj Capt Cpt Lt Lieut Sgt Cpl Pvt Adm Cmdr Brig Gov Sen
     Rep Pres Supt Insp Msgr Rt Inc Ltd Co Corp Bros Dept Univ Ave Blvd Rd Jan Feb Mar Apr Jun Jul

@@ -19,6 +19,7 @@ from dance_plugins.mining.sides import clean_side
 MAX_SENTENCE_CHARACTERS = 1_000
 
 _FINISHED = re.compile(r"""(?<![.\s])[.!?][_"'”’)\]]*$|\)\.$""")
+_TWO_WORDS = re.compile(r"[^\W\d]\S*\s.*?[^\W\d]")
 # "The king, however, refused" has a connective, though not at its start.
 _INNER_CONNECTIVE = re.compile(
     r", (?:however|therefore|moreover|nevertheless|meanwhile|for example|for instance"
@@ -54,7 +55,7 @@ def _to_side(sentence: str, extracted: bool) -> str | LeftOut:
         return LeftOut.TOO_LONG
     if has_hole(sentence, extracted):
         return LeftOut.HOLE
-    if not _FINISHED.search(sentence[-8:]):
+    if not (_FINISHED.search(sentence[-8:]) and _TWO_WORDS.search(sentence)):
         return LeftOut.INCOMPLETE
     return clean_side(sentence) or LeftOut.INCOMPLETE
 

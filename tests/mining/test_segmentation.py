@@ -13,6 +13,7 @@ from dance_plugins.mining.segmentation import sentence_spans
         ["She joined the U.S. Navy in May.", "It suited her."],
         ["She moved to the U.S.", "However, she came back."],
         ["It is No. 4 in vol. 2, c. 1850.", "Few copies survive."],
+        ["It cost Rs. 400 in all.", "We paid."],
         ["He said no.", "We left."],
         ["They sold nails, rope, etc.", "The shop closed."],
         ["Some trees, e.g. The Old Oak, remain.", "Most fell."],

@@ -55,6 +55,7 @@ def test_none_opens_with_no_known_connective(second):
         "It has an area of and two doors.",
         "It turns at least for ten hours.",
         "Let and be its two wheels.",
+        "It cost $80 ($ today) to build.",
         "Its power is formula_3 at most.",
         'The song was called "" by then.',
         "The wheel<br> was oak.",
@@ -65,7 +66,14 @@ def test_a_hole_spoils_both_pairs_of_its_sentence(sentence):
 
 
 @pytest.mark.parametrize(
-    "second", ["Its owners were:", 'The owner said "we are ruined.', "(See the map.)", "However."]
+    "second",
+    [
+        "Its owners were:",
+        'The owner said "we are ruined.',
+        "(See the map.)",
+        "However.",
+        "40 rooms.",
+    ],
 )
 def test_unfinished_sentences_are_left_out(second):
     assert mine(f"The mill burned. {second}") == [LeftOut.INCOMPLETE]
