@@ -1,16 +1,14 @@
-"""Where a clause begins and ends in a dependency parse, and whether it can stand alone.
+"""Where a clause begins and ends in a dependency parse.
 
 Only tags and dependencies are read, with the labels of spaCy's English pipelines.
 """
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from dance_plugins.mining.connectives import CLAUSE_CONNECTIVES, COORDINATORS
-from dance_plugins.mining.pairs import LeftOut
+from dance_plugins.mining.connectives import CLAUSE_CONNECTIVES
 from dance_plugins.mining.segmentation import words
 
 if TYPE_CHECKING:
@@ -18,38 +16,22 @@ if TYPE_CHECKING:
 
 _SUBJECTS = words("nsubj nsubjpass csubj csubjpass expl")
 _AUXILIARIES = words("aux auxpass")
-_OBJECTS = words("dobj ccomp xcomp")
-_COMPLEMENTS = _OBJECTS | words("attr acomp oprd prep advmod npadvmod agent prt dative")
-_NEVER_LAST = words("cc mark det poss aux prep")
 _FINITE_TAGS = words("VBD VBP VBZ MD")
-_WH_TAGS = words("WDT WP WP$ WRB")
 _SEPARATORS = words(", ; : . ! ? - -- — – ... …")
-_STRONG_SEPARATORS = words("; : -- — – ... … ! ?")
-_DASH = re.compile("--|—|-$")
-_COMPARISON = re.compile(r"(?:\b(?:more|less|worse)|er)\b.* than ", re.I)
-_INTERJECTIONS = words("oh o ah well why yes no nay now sir madam ma'am")
-_NEED_A_COMPLEMENT = words(
-    """am is are was were be been 'm 's 're have has had 've 'd do does did seem seems seemed think
-    thinks thought suppose believe mean found find felt feel made make like please wish hope"""
-)
-# With no object, these are speech tags or asides: "he said loudly", "as you know".
-_REPORTING = words(
-    """say says said asked answered replied added exclaimed remarked observed continued rejoined
-    declared tell mentioned noticed perceive reckon reckoned guess fancy imagine remember"""
-)
+INTERJECTIONS = words("oh o ah well why yes no nay now sir madam ma'am")
 
 
 def subject_of(verb: Token) -> Token | None:
     return next((child for child in verb.children if child.dep_ in _SUBJECTS), None)
 
 
-def _tensed_word(verb: Token) -> Token:
+def tensed_word(verb: Token) -> Token:
     return next((child for child in verb.lefts if child.dep_ in _AUXILIARIES), verb)
 
 
 def heads_clause(verb: Token) -> bool:
     """Whether `verb` has a tense and a subject of its own."""
-    return _tensed_word(verb).tag_ in _FINITE_TAGS and subject_of(verb) is not None
+    return tensed_word(verb).tag_ in _FINITE_TAGS and subject_of(verb) is not None
 
 
 def heads_command(verb: Token) -> bool:
@@ -97,32 +79,6 @@ def clause_after(verb: Token, start: int, subordinate: bool = False) -> Span:
     return trim(doc[start:end])
 
 
-def starts_cleanly(clause: Span, sentence: Span) -> bool:
-    """Whether the words before `clause` agree with the parser that it starts where it does."""
-    for token in reversed(clause.doc[sentence.start : clause.start]):
-        if token.text in _STRONG_SEPARATORS | {"."} or token.lower_ in (
-            *CLAUSE_CONNECTIVES,
-            "that",
-        ):
-            return True
-        if not (token.is_punct or token.dep_ == "intj" or token.lower_ in _INTERJECTIONS):
-            return False
-    return True
-
-
-def ends_cleanly(clause: Span, sentence: Span) -> bool:
-    """Whether the words after `clause` agree with the parser that nothing more belongs to it."""
-    rest = clause.doc[clause.end : sentence.end]
-    if all(token.is_punct for token in rest) or rest[0].text in _STRONG_SEPARATORS | {"."}:
-        return True
-    if rest[0].text == ",":
-        conjunct = next((token for token in rest if token.dep_ == "conj"), rest[1].head)
-        return rest[1].lower_ in COORDINATORS and conjunct.tag_.startswith(("VB", "MD"))
-    return rest[0].lower_ in ("and", "but") and any(
-        heads_clause(token) and token.left_edge.i == clause.end + 1 for token in rest
-    )
-
-
 def drop_lead_in(clause: Span, verb: Token) -> Span:
     """Drop the "But", "Well," or "that" with which `clause` is tied to earlier text."""
     start = clause.start
@@ -134,7 +90,7 @@ def drop_lead_in(clause: Span, verb: Token) -> Span:
 def _is_lead_in(token: Token, verb: Token) -> bool:
     if token.text in _SEPARATORS or token.dep_ in ("cc", "intj"):
         return True
-    if token.lower_ in _INTERJECTIONS and token.nbor().text in (",", "!"):
+    if token.lower_ in INTERJECTIONS and token.nbor().text in (",", "!"):
         return True
     ties = token.lower_ in CLAUSE_CONNECTIVES or token.lower_ == "that"
     return ties and token.head == verb and token.dep_ in ("mark", "advmod")
@@ -144,80 +100,6 @@ def trim(span: Span) -> Span:
     """Drop the punctuation that parts `span` from its neighbours."""
     kept = [token.i for token in span if token.text not in _SEPARATORS]
     return span.doc[kept[0] : kept[-1] + 1] if kept else span[:0]
-
-
-def clause_fault(clause: Span, verb: Token) -> LeftOut | None:
-    """Why `clause` is not a statement or a command, headed by `verb`, that can stand alone."""
-    inside = range(clause.start, clause.end)
-    subject = subject_of(verb)
-    if verb.i not in inside or (subject is not None and subject.i not in inside):
-        return LeftOut.NO_TWO_CLAUSES
-    if any(t != verb and t.head.i not in inside and t.dep_ != "punct" for t in clause):
-        return LeftOut.NO_TWO_CLAUSES
-    if any(child.dep_ == "mark" and child.i in inside for child in verb.lefts):
-        return LeftOut.NO_TWO_CLAUSES
-    # The parser joins the sentences of a run-on in this way.
-    if any(t != verb and t.dep_ == "ccomp" and t.i < t.head.i for t in clause):
-        return LeftOut.NO_TWO_CLAUSES
-    if subject is not None and _tensed_word(verb).i < subject.i:
-        return LeftOut.QUESTION
-    if subject is not None and not _can_be_subject(subject, verb):
-        return LeftOut.NO_TWO_CLAUSES
-    # "A, and that B": the "that" of a clause under an earlier verb, taken for another word.
-    if len(clause) > 1 and clause[0].lower_ == "that" and clause[1].tag_ == "PRP":
-        return LeftOut.NO_TWO_CLAUSES
-    if any(_is_question_word(token, verb) for token in clause.doc[clause.start : verb.i]):
-        return LeftOut.QUESTION
-    if _is_broken_off(clause) or _lacks_complement(clause, verb):
-        return LeftOut.INCOMPLETE
-    return None
-
-
-def _can_be_subject(subject: Token, verb: Token) -> bool:
-    """After "and", a verb often shares an earlier subject, and the parser finds it another."""
-    if subject.tag_.startswith(("RB", "JJR", "IN")):
-        return False
-    if subject.dep_ == "csubj":
-        return not any(token.text == "," for token in verb.doc[subject.i : verb.i])
-    singular = subject.tag_ in ("NN", "NNP") and not subject.conjuncts
-    return not (singular and verb.tag_ == "VBP")
-
-
-def _is_question_word(token: Token, verb: Token) -> bool:
-    """A wh-word is at home in a clause of its own: "What he said was true"."""
-    if token.tag_ not in _WH_TAGS:
-        return False
-    return next((head for head in token.ancestors if head.tag_.startswith("VB")), verb) == verb
-
-
-def _is_broken_off(clause: Span) -> bool:
-    """Whether `clause` is interrupted, or stops before the words that it leads up to."""
-    if len(clause) < 2 or any(t.text in _STRONG_SEPARATORS or t.dep_ == "dep" for t in clause):
-        return True
-    last = clause[-1]
-    if last.dep_ in _NEVER_LAST or last.lower_ in ("is", "are") or _DASH.search(clause.text):
-        return True
-    if "not only" in clause.text and not any(token.lower_ == "but" for token in clause):
-        return True
-    if " than " in clause.text and not _COMPARISON.search(clause.text):
-        return True
-    # "She read little, but on Sunday": a coordinator whose conjunct lies outside.
-    coordination = [token.dep_ for token in clause if token.dep_ in ("cc", "conj")]
-    if coordination[-1:] == ["cc"]:
-        return True
-    # In "He slept, and Ada and I left", the last word is the start of the next subject.
-    return [token.lower_ for token in clause[-3:-1]] == [",", "and"] and last.tag_.startswith("N")
-
-
-def _lacks_complement(clause: Span, verb: Token) -> bool:
-    dependents = {child.dep_ for child in verb.rights if child.i < clause.end}
-    if any(child.dep_ == "expl" for child in verb.lefts):
-        return not dependents & {"attr", "dobj", "xcomp"}
-    if verb.lower_ in _REPORTING:
-        return not dependents & _OBJECTS
-    return (
-        verb.tag_ == "MD" or verb.lower_ in _NEED_A_COMPLEMENT
-    ) and not dependents & _COMPLEMENTS
 
 
 def is_simple(clause: Span) -> bool:

@@ -10,16 +10,14 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from dance_plugins.mining.clause_checks import clause_fault, ends_cleanly, starts_cleanly
 from dance_plugins.mining.clauses import (
     clause_after,
     clause_before,
-    clause_fault,
     coordinate_clauses,
     drop_lead_in,
-    ends_cleanly,
     heads_clause,
     heads_command,
-    starts_cleanly,
     trim,
 )
 from dance_plugins.mining.connectives import (
