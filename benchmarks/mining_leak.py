@@ -2,8 +2,9 @@
 
 import json
 import random
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from sklearn.feature_extraction import DictVectorizer
@@ -11,7 +12,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 
-EDGE_CHARACTERS = 3
 MOST_PAIRS_A_LABEL = 2_000
 
 
@@ -20,13 +20,14 @@ def shape(text: str) -> str:
     return "".join("X" if c.isupper() else "x" if c.isalnum() else c for c in text)
 
 
-def edge_features(first: str, second: str) -> dict[str, str]:
-    features = {}
-    for name, side in (("first", first), ("second", second)):
-        for size in range(1, EDGE_CHARACTERS + 1):
-            features[f"{name} start {size}"] = shape(side[:size])
-            features[f"{name} end {size}"] = shape(side[-size:])
-    return features
+def edges(side: str) -> list[str]:
+    """The marks and spaces at each end, with the casing of the letter next to them."""
+    return [shape(re.findall(r"^[\W_]*.?", text, re.DOTALL)[0]) for text in (side, side[::-1])]
+
+
+def edges_and_word_lengths(side: str) -> list[str]:
+    """Three characters at each end. This also tells "I" from "He" from "The", which is content."""
+    return [shape(text[:size]) for text in (side, side[::-1]) for size in (1, 2, 3)]
 
 
 def balanced_sample(corpus: Path) -> list[dict]:
@@ -40,10 +41,15 @@ def balanced_sample(corpus: Path) -> list[dict]:
     return [json.loads(line) for group in lines.values() for line in sampler.sample(group, size)]
 
 
-def edge_accuracy(sides: Sequence[tuple[str, str]], labels: Sequence[str]) -> float:
+def accuracy(
+    view: Callable[[str], list[str]], sides: Sequence[tuple[str, str]], labels: Sequence[str]
+) -> float:
     classifier = make_pipeline(DictVectorizer(), LogisticRegression(max_iter=1_000))
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    features = [edge_features(*pair) for pair in sides]
+    features = [
+        {str(n): seen for n, seen in enumerate(view(first) + view(second))}
+        for first, second in sides
+    ]
     return 100 * cross_val_score(classifier, features, labels, cv=folds).mean()
 
 
@@ -58,5 +64,7 @@ def report_leak(corpus: Path) -> None:
     ]
     print(
         f"{corpus.name}: {len(pairs):,} pairs; chance {100 / len(set(labels)):.1f}%,"
-        f" mined {edge_accuracy(mined, labels):.1f}%, merely cut {edge_accuracy(cut, labels):.1f}%"
+        f" mined {accuracy(edges, mined, labels):.1f}%,"
+        f" merely cut {accuracy(edges, cut, labels):.1f}%,"
+        f" mined with word lengths {accuracy(edges_and_word_lengths, mined, labels):.1f}%"
     )
