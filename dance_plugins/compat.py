@@ -25,6 +25,7 @@ from allennlp.evaluation import SimpleEvaluator
 from allennlp.models import archival
 from allennlp.training import Checkpointer
 from allennlp.training.learning_rate_schedulers import ReduceOnPlateauLearningRateScheduler
+from allennlp.training.moving_average import MovingAverage
 from overrides import overrides
 
 from dance_plugins import archive_files
@@ -39,6 +40,7 @@ def apply() -> None:
     _wrap(ReduceOnPlateauLearningRateScheduler, "__init__", _plateau_without_verbose)
     _wrap(cached_transformers, "get_tokenizer", _get_tokenizer)
     _wrap(Checkpointer, "load_checkpoint", _load_whole_checkpoint)
+    _wrap(MovingAverage, "load_state_dict", _load_moving_average)
     _wrap(SimpleEvaluator, "__call__", _evaluate_atomically)
     _wrap(archival, "archive_model", _archive_model)
     train.archive_model = archival.archive_model
@@ -75,6 +77,12 @@ def _load_whole_checkpoint(original: Any, self: Checkpointer) -> Any:
         for path in paths:
             Path(path).unlink(missing_ok=True)
     return original(self)
+
+
+def _load_moving_average(_: Any, self: MovingAverage, state: dict[str, Any]) -> None:
+    """AllenNLP swaps the model's parameters for saved copies, so the average would stand still."""
+    for name, shadow in self._shadows.items():
+        shadow.copy_(state["shadows"][name])
 
 
 def _evaluate_atomically(original: Any, *args: Any, **kwargs: Any) -> Any:

@@ -9,6 +9,7 @@ from allennlp.commands.evaluate import evaluate_from_archive
 from allennlp.common import Params
 from allennlp.data.tokenizers import PretrainedTransformerTokenizer
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
+from allennlp.training.moving_average import ExponentialMovingAverage
 
 from dance_plugins import DanceError, load_predictor
 from tests.training import train, write_pairs
@@ -95,6 +96,16 @@ def test_recovery_passes_over_half_a_checkpoint(tmp_path, small_dataset):
     last.write_bytes(last.read_bytes()[:999])
     _, metrics = train("cnn", tmp_path, small_dataset, changes, recover=True)
     assert metrics["epoch"] == torch.load(last)["epochs_completed"] - 1 == 2
+
+
+def test_a_recovered_moving_average_follows_the_model():
+    weight = torch.nn.Parameter(torch.zeros(1))
+    average = ExponentialMovingAverage([("weight", weight)], decay=0.5)
+    saved = ExponentialMovingAverage([("weight", torch.nn.Parameter(torch.tensor([2.0])))])
+    average.load_state_dict(saved.state_dict())
+    average.apply()
+    average.assign_average_value()
+    assert weight.item() == 1
 
 
 def test_a_failed_evaluation_keeps_the_old_output(tmp_path, monkeypatch, trained_archive):

@@ -73,8 +73,8 @@ class ConnectiveModel(Model):
             self._scores(logits, label)
             losses = self._losses(logits, label)
             if self.training:
-                weights = self._weights(label, label_share)
-                losses = losses * weights / weights.mean()
+                # Not scaled by the batch's own mean weight, which varies with its clauses' length.
+                losses = losses * self._weights(label, label_share)
             output["loss"] = losses.mean()
         return output
 
@@ -89,4 +89,5 @@ class ConnectiveModel(Model):
             return self._label_weights[label]
         if label_share is None:
             raise ConfigurationError('class_weights "balanced" needs pairs from reader.read()')
-        return torch.tensor(label_share, device=label.device) ** -self._class_weight_power
+        shares = torch.tensor(label_share, device=label.device)
+        return (shares * len(self.labels)) ** -self._class_weight_power

@@ -34,7 +34,7 @@ def test_class_weights_weigh_the_training_loss_only(class_weights):
     if class_weights == "balanced":
         weights = compute_class_weight("balanced", classes=gold.unique().numpy(), y=gold.numpy())
     model = ConnectiveModel(Vocabulary(tokens_to_add={"labels": LABELS}), class_weights)
-    expected = cross_entropy(logits, gold, torch.tensor(weights).float())
+    expected = cross_entropy(logits, gold, torch.tensor(weights).float(), reduction="sum") / 6
     torch.testing.assert_close(model._output(logits, gold, shares)["loss"], expected)
     unweighted = model.eval()._output(logits, gold, shares)["loss"]
     torch.testing.assert_close(unweighted, cross_entropy(logits, gold))
