@@ -53,6 +53,8 @@ def _bare_epoch(trainer: Any, training: list[Any], validation: list[Any]) -> Non
         if trainer._grad_norm:
             torch.nn.utils.clip_grad_norm_(model.parameters(), trainer._grad_norm)
         optimizer.step()
+        if trainer._moving_average:
+            trainer._moving_average.apply()
     model.eval()
     with torch.no_grad():
         for batch in validation:

@@ -63,7 +63,7 @@ def _batches(config: str, settings: Settings) -> tuple[list[Batch], Any]:
     batches = []
     for pairs in list(run.trainer.data_loader)[:_MAX_BATCHES]:
         clauses = stack_sides(pairs["first"], pairs["second"])
-        words = run.model.text_field_embedder({"words": clauses["words"]})
+        words = run.model.text_field_embedder({"words": clauses["words"]}).detach()
         batches.append((words, clauses["words"]["mask"], clauses["graph"]))
     return batches, run.model.vocab
 

@@ -49,11 +49,13 @@ def _trim_edges(text: str) -> str:
     """Remove one layer of edge punctuation, and quotes that enclose all or have no partner."""
     text = text.strip(_EDGE_MARKS)
     for quote in "\"'":
-        count = _APOSTROPHE.sub("", text).count(quote)
         opens, closes = text.startswith(quote), text.endswith(quote)
+        if not (opens or closes):
+            continue
+        count = _APOSTROPHE.sub("", text).count(quote)
         if opens and closes and count == 2:
             return text[1:-1]
-        if count % 2 and (opens or closes):
+        if count % 2:
             return text[1:] if opens else text[:-1]
         if closes and (inner := text[:-1].rstrip(_EDGE_MARKS)) != text[:-1]:
             return inner + quote  # He said "no."

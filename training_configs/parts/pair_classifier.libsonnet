@@ -3,6 +3,7 @@
   encoder:: error 'name the clause encoder: encoder:: { type: ... }',
   // The graph indexer that the encoder reads, if any.
   graph:: null,
+  vectors+:: { trainable: !$.paper },
   hidden_dim:: if $.paper then 256 else 128,
   dropout:: if $.paper then 0 else 0.1,
   bilstm:: { type: 'lstm', input_size: $.vectors.dim, hidden_size: $.hidden_dim, bidirectional: true },
@@ -16,7 +17,12 @@
     text_field_embedder: { token_embedders: { words: $.word_embedder } },
     encoder: $.encoder,
     dropout: $.dropout,
-    feedforward: { num_layers: 3, hidden_dims: 256, activations: 'relu' },
+    feedforward: { num_layers: 3, hidden_dims: 256, activations: 'tanh' },
+    [if !$.paper then 'class_weight_power']: 0.85,
   },
-  trainer+: { grad_norm: 5 },
+  // On noisy labels the weights wander, and their average scores more steadily than they do.
+  trainer+: { grad_norm: 5 } + if $.paper then {} else {
+    optimizer+: { lr: 0.0005 },
+    moving_average: { type: 'exponential', decay: 0.99 },
+  },
 }
