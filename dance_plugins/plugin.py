@@ -3,6 +3,7 @@
 import importlib
 import os
 import pkgutil
+import warnings
 
 from dance_plugins.errors import DanceError
 
@@ -18,6 +19,8 @@ _CONFIG_DEFAULTS = {
 def _register() -> None:
     for name, default in _CONFIG_DEFAULTS.items():
         os.environ[name] = os.environ.get(name) or default
+    # PyTorch Geometric raises it on import, and users can do nothing about it.
+    warnings.filterwarnings("ignore", "`torch.jit.script` is deprecated", FutureWarning)
     try:
         importlib.import_module("dance_plugins.compat").apply()
         for name in ("data", "encoders", "models", "predictors"):

@@ -1,6 +1,8 @@
 """Text to parsed clauses, in batches."""
 
+import gc
 import logging
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -23,6 +25,7 @@ from dance_plugins.syntax.clause import (
 from dance_plugins.syntax.pipelines import DEFAULT_SPACY_MODEL, load_spacy, spacy_version
 
 if TYPE_CHECKING:
+    from spacy.strings import StringStore
     from spacy.tokens import Doc
 
 logger = logging.getLogger(__name__)
@@ -30,8 +33,13 @@ logger = logging.getLogger(__name__)
 # Raise this with any change to the trees, subjects or anchors: it retires the cached ones.
 _RULES_VERSION = 1
 _BATCH_SIZE = 256
+_NAMES: dict[int, str] = {}  # Tags and relations, by ids that are the same in every pipeline.
 _STOPS = frozenset({".", "!", "?"})
 _CLOSING_MARKS = frozenset("\"')]")
+_INVERTED = re.compile(
+    r"(Did|Does|Is|Are|Was|Were|Has|Can|Could|Would|Should|(Do|Have|Will) (I|you|we|they))"
+    r"(n't)? .*\."
+)
 
 
 class ClauseParser:
@@ -50,8 +58,8 @@ class ClauseParser:
     def parse(self, texts: Sequence[str]) -> list[ParsedClause]:
         """Parse one batch. Nothing is stored."""
         nlp = load_spacy(self._spacy_model)
-        docs = nlp.pipe((_limit_breaks(nlp.make_doc(t)) for t in texts), batch_size=_BATCH_SIZE)
-        trees = [_to_tree(doc) for doc in docs]
+        docs = (_limit_breaks(nlp.make_doc(_restore_question(text))) for text in texts)
+        trees = [_to_tree(doc) for doc in nlp.pipe(docs, batch_size=_BATCH_SIZE)]
         return [
             ParsedClause(
                 tree,
@@ -72,6 +80,7 @@ class ClauseParser:
                 parsed = dict(zip(batch, self.parse(batch), strict=True))
                 cache.save(version, parsed)
                 clauses.update(parsed)
+                gc.collect(0)  # Readers pause the collector, and spaCy's documents hold cycles.
                 bar.update(len(batch))
         if count := sum(clause.fell_back for clause in clauses.values()):
             logger.warning(
@@ -81,6 +90,11 @@ class ClauseParser:
                 len(clauses),
             )
         return clauses
+
+
+def _restore_question(text: str) -> str:
+    """The normal form ends in a stop, with which spaCy reads "Did the bus leave" as an order."""
+    return text[:-1] + "?" if _INVERTED.fullmatch(text) else text
 
 
 def _limit_breaks(doc: "Doc") -> "Doc":
@@ -99,18 +113,25 @@ def _limit_breaks(doc: "Doc") -> "Doc":
 
 def _to_tree(doc: "Doc") -> DependencyTree:
     """Make one tree, under the first sentence that has a subject, or else under the longest."""
-    heads = [token.head.i for token in doc]
-    relations = [token.dep_ for token in doc]
-    roots = [token for token in doc if token.head.i == token.i]
-    with_subject = (r for r in roots if any(c.dep_ in SUBJECT_RELATIONS for c in r.children))
-    main = next(with_subject, max(roots, key=lambda root: root.right_edge.i - root.left_edge.i))
-    for root in roots:
-        if root.i != main.i:
-            heads[root.i], relations[root.i] = main.i, OTHER_SENTENCE
-    return DependencyTree(
-        words=[token.text for token in doc],
-        spaces=[bool(token.whitespace_) for token in doc],
-        tags=[token.tag_ for token in doc],
-        heads=heads,
-        relations=relations,
+    # One array and a few cached names cost far less than each token's `dep_` and `tag_`.
+    tag_ids, relation_ids, offsets = doc.to_array(["TAG", "DEP", "HEAD"]).T
+    tags, relations = (
+        [_name(doc.vocab.strings, id_) for id_ in ids.tolist()] for ids in (tag_ids, relation_ids)
     )
+    heads = [word + offset for word, offset in enumerate(offsets.astype("int64").tolist())]
+    roots = [word for word, head in enumerate(heads) if word == head]
+    with_subject = {h for h, r in zip(heads, relations, strict=True) if r in SUBJECT_RELATIONS}
+    main = next((root for root in roots if root in with_subject), None)
+    if main is None:
+        main = max(roots, key=lambda root: doc[root].right_edge.i - doc[root].left_edge.i)
+    for root in roots:
+        if root != main:
+            heads[root], relations[root] = main, OTHER_SENTENCE
+    words, spaces = [token.text for token in doc], [bool(token.whitespace_) for token in doc]
+    return DependencyTree(words, spaces, tags, heads, relations)
+
+
+def _name(strings: "StringStore", id_: int) -> str:
+    if id_ not in _NAMES:
+        _NAMES[id_] = strings[id_]
+    return _NAMES[id_]

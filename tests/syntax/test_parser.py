@@ -40,6 +40,12 @@ def test_a_clause_gets_its_subject_and_anchor():
     assert " ".join(words[word] for word in clause.anchor) == "was closed by the council"
 
 
+@pytest.mark.parametrize("text", ["Did the bus leave?", "did the bus leave"])
+def test_a_question_keeps_its_subject_in_the_normal_form(text):
+    (clause,) = ClauseParser().parse([normalize_clause(text)])
+    assert (clause.subject, clause.anchor) == (2, [0, 3])
+
+
 def test_any_text_is_one_tree_with_an_anchor():
     generator = random.Random(0)
     parts = [*'I left was tired the who and Did . . ? , : " ( ) 🙂'.split(), "\n"]  # noqa: SIM905
