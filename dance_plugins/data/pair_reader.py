@@ -1,7 +1,9 @@
 """DatasetReaders for pair files and named datasets."""
 
+import gc
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Optional
 
 from allennlp.common.checks import ConfigurationError
@@ -20,6 +22,18 @@ from dance_plugins.data.word_vectors import WordVectorIndexer
 from dance_plugins.syntax.text import normalize_clause
 
 _COLUMNS = ("first", "second", "label", "source", "id")
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Reading makes millions of objects that all stay, and Python would scan them over and over."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @DatasetReader.register("pairs")
@@ -49,7 +63,11 @@ class PairReader(DatasetReader):
 
     @overrides(check_signature=False)
     def _read(self, file_path: Any) -> Iterator[Instance]:
-        pairs = self._read_pairs(file_path)
+        with _no_garbage_collection():
+            instances = list(self._instances(self._read_pairs(file_path)))
+        return iter(instances)
+
+    def _instances(self, pairs: list[Pair]) -> Iterator[Instance]:
         # Counted before sharding, so that all processes of a run weigh the classes alike.
         shares = {
             label: MetadataField(count / len(pairs))

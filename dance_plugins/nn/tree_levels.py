@@ -25,6 +25,8 @@ class TreeSchedule(NamedTuple):
     leaves: Tensor
     inner: Tensor
     levels: list[Level]
+    parents: Tensor
+    """For the children of all levels in turn, the parent's position in `inner`."""
     num_lone_words: int
     """Trees of one word. They are the last of the leaves."""
     roots: Tensor
@@ -52,10 +54,11 @@ def schedule_trees(heads: Tensor, depths: Tensor, mask: Tensor) -> TreeSchedule:
     widest = rows.new_zeros(padding + 1).scatter_reduce_(0, groups, num_children, "amax")
     rank = torch.empty_like(rows).scatter_(0, order, rows)
     position = rank - (sizes.cumsum(0) - sizes)[groups]  # Within the node's group.
-    parent_positions = position[parents[order]]
+    ordered_parents = parents[order]
+    inner_position = (num_children > 0)[order].cumsum(0)[rank] - 1
     size_of, widest_of = torch.stack([sizes, widest]).tolist()
 
-    members, parents_of = order.split(size_of), parent_positions.split(size_of)
+    members, parents_of = order.split(size_of), position[ordered_parents].split(size_of)
     levels = [
         Level(
             num_parents=size_of[group],
@@ -70,6 +73,7 @@ def schedule_trees(heads: Tensor, depths: Tensor, mask: Tensor) -> TreeSchedule:
         leaves=torch.cat(members[1:padding:2]),
         inner=torch.cat(members[0:padding:2]),
         levels=levels,
+        parents=inner_position[ordered_parents[: sum(size_of[: padding - 2])]],
         num_lone_words=size_of[padding - 1],
         roots=torch.cat(members[padding - 2 : padding]).argsort(),
     )

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from dance_plugins.nn.child_attention import ChildAttention
+from dance_plugins.nn.stepwise_linear import StepwiseLinear
 from dance_plugins.nn.tree_levels import Level, schedule_trees
 
 
@@ -34,38 +35,41 @@ class ChildSumTreeLstm(nn.Module):
 
         # All that depends on a word alone is done once for the batch, and that is all of a leaf.
         leaf_sizes = [level.num_leaves for level in schedule.levels] + [schedule.num_lone_words]
-        leaves = _cell(self.word_gates(words.index_select(0, schedule.leaves)))
+        leaves = self._leaves(words.index_select(0, schedule.leaves))
         leaf_states, leaf_cells = (tensor.split(leaf_sizes) for tensor in leaves)
-        inner_words = words.index_select(0, schedule.inner)
-        inner_sizes = [level.num_parents for level in schedule.levels] or [0]
-        gates = self.word_gates(inner_words).split(inner_sizes)
-        forget = self.word_forget(inner_words).split(inner_sizes)
-
         states, cells = leaf_states[0], leaf_cells[0]
-        for index, level in enumerate(schedule.levels):
-            states, cells = self._step(level, gates[index], forget[index], states, cells)
-            states = torch.cat([states, leaf_states[index + 1]])
-            cells = torch.cat([cells, leaf_cells[index + 1]])
+        if not schedule.levels:
+            return states.index_select(0, schedule.roots)
+        inner_words = words.index_select(0, schedule.inner)
+        gates = StepwiseLinear(
+            self.child_gates.weight,
+            self.word_gates(inner_words),
+            [level.num_parents for level in schedule.levels],
+        )
+        forget = StepwiseLinear(
+            self.child_forget.weight,
+            self.word_forget(inner_words).index_select(0, schedule.parents),
+            [len(level.parents) for level in schedule.levels],
+        )
+
+        for index, level in enumerate(schedule.levels, start=1):
+            input_gate, output_gate, update = gates(self._summarize(states, level)).chunk(3, dim=1)
+            kept = forget(states).sigmoid_() * cells
+            cells = input_gate.sigmoid() * update.contiguous().tanh()
+            cells.index_add_(0, level.parents, kept)
+            states = torch.cat([output_gate.sigmoid() * cells.tanh(), leaf_states[index]])
+            cells = torch.cat([cells, leaf_cells[index]])
         return states.index_select(0, schedule.roots)
 
-    def _step(
-        self, level: Level, gates: Tensor, forget: Tensor, states: Tensor, cells: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """From the children's states and cells to their parents'."""
-        attention = self.child_attention
-        summary = _sum_children(states, level) if attention is None else attention(states, level)
-        kept = torch.sigmoid(forget.index_select(0, level.parents) + self.child_forget(states))
-        return _cell(gates + self.child_gates(summary), _sum_children(kept * cells, level))
+    def _summarize(self, children: Tensor, level: Level) -> Tensor:
+        if self.child_attention is not None:
+            return self.child_attention(children, level)
+        sums = children.new_zeros(level.num_parents, children.size(1))
+        return sums.index_add_(0, level.parents, children)
 
-
-def _sum_children(children: Tensor, level: Level) -> Tensor:
-    sums = children.new_zeros(level.num_parents, children.size(1))
-    return sums.index_add_(0, level.parents, children)
-
-
-def _cell(gates: Tensor, remembered: Tensor | None = None) -> tuple[Tensor, Tensor]:
-    input_gate, output_gate, update = gates.chunk(3, dim=1)
-    cell = input_gate.sigmoid() * update.tanh()
-    if remembered is not None:
-        cell = cell + remembered
-    return output_gate.sigmoid() * cell.tanh(), cell
+    def _leaves(self, words: Tensor) -> tuple[Tensor, Tensor]:
+        """Half of all words are leaves. A product for each gate saves copying them apart."""
+        parts = zip(self.word_gates.weight.chunk(3), self.word_gates.bias.chunk(3), strict=True)
+        input_gate, output_gate, update = (nn.functional.linear(words, *part) for part in parts)
+        cell = input_gate.sigmoid_() * update.tanh_()
+        return output_gate.sigmoid_() * cell.tanh(), cell
