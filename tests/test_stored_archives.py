@@ -1,0 +1,20 @@
+"""Archives written by released versions still load and predict the same. Never rewrite them."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from dance_plugins import load_predictor
+
+ARCHIVES = sorted(Path(__file__).with_name("archives").glob("v*/*.tar.gz"))
+
+
+@pytest.mark.parametrize("archive", ARCHIVES, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_a_stored_archive_predicts_as_it_did(archive):
+    expected = json.loads(archive.with_name("expected.json").read_text(encoding="utf-8"))
+    predictor = load_predictor(archive, cuda_device=-1)
+    prediction = predictor.predict("The baker opened the shop.", "We had lost the map.")
+    assert prediction["probabilities"] == pytest.approx(
+        expected[archive.name.removesuffix(".tar.gz")], abs=1e-5
+    )
