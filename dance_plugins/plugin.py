@@ -19,8 +19,8 @@ _CONFIG_DEFAULTS = {
 def _register() -> None:
     for name, default in _CONFIG_DEFAULTS.items():
         os.environ[name] = os.environ.get(name) or default
-    # PyTorch Geometric raises it on import, and users can do nothing about it.
-    warnings.filterwarnings("ignore", "`torch.jit.script` is deprecated", FutureWarning)
+    # PyTorch Geometric and AllenNLP raise these, and users can do nothing about them.
+    warnings.filterwarnings("ignore", r"`torch\.(jit\.script|cuda\.amp\.)", FutureWarning)
     try:
         importlib.import_module("dance_plugins.compat").apply()
         for name in ("data", "encoders", "models", "predictors"):
