@@ -4,6 +4,7 @@ import logging
 import os
 import re
 import shutil
+import signal
 import sys
 import tarfile
 import tempfile
@@ -20,7 +21,7 @@ from allennlp.commands import predict, train
 from allennlp.common import cached_transformers
 from allennlp.common import logging as common_logging
 from allennlp.common.checks import ConfigurationError
-from allennlp.data.data_loaders.multiprocess_data_loader import WorkerError
+from allennlp.data.data_loaders.multiprocess_data_loader import MultiProcessDataLoader, WorkerError
 from allennlp.evaluation import SimpleEvaluator
 from allennlp.models import archival
 from allennlp.training import Checkpointer
@@ -41,6 +42,7 @@ def apply() -> None:
     _wrap(cached_transformers, "get_tokenizer", _get_tokenizer)
     _wrap(Checkpointer, "load_checkpoint", _load_whole_checkpoint)
     _wrap(MovingAverage, "load_state_dict", _load_moving_average)
+    _wrap(MultiProcessDataLoader, "_instance_worker", _quiet_worker)
     _wrap(SimpleEvaluator, "__call__", _evaluate_atomically)
     _wrap(archival, "archive_model", _archive_model)
     train.archive_model = archival.archive_model
@@ -83,6 +85,12 @@ def _load_moving_average(_: Any, self: MovingAverage, state: dict[str, Any]) -> 
     """AllenNLP swaps the model's parameters for saved copies, so the average would stand still."""
     for name, shadow in self._shadows.items():
         shadow.copy_(state["shadows"][name])
+
+
+def _quiet_worker(original: Any, *args: Any) -> None:
+    """A worker inherits AllenNLP's SIGTERM handler, and would print a traceback when stopped."""
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    original(*args)
 
 
 def _evaluate_atomically(original: Any, *args: Any, **kwargs: Any) -> Any:

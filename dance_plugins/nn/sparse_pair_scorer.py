@@ -23,7 +23,9 @@ class SparsePairScorer(nn.Module):
         self.num_terms = num_terms
         self.crosses = bool((features != NO_TERM).all(dim=1).any())
         self.register_buffer("keys", features[:, 0] * num_terms + features[:, 1], persistent=False)
-        self.weight = nn.Parameter(torch.zeros(len(features), num_labels))
+        # A module and not a bare parameter: distributed training tells sparse gradients by it.
+        zeros = torch.zeros(len(features), num_labels)
+        self.weights = nn.Embedding.from_pretrained(zeros, freeze=False, sparse=True)
         self.bias = nn.Parameter(torch.zeros(num_labels))
 
     def forward(self, first: Tensor, second: Tensor) -> Tensor:
@@ -37,7 +39,7 @@ class SparsePairScorer(nn.Module):
             pairs.append(first_pairs[term])
             keys.append(first_terms[term] * self.num_terms + partner)
         features, known = find_keys(self.keys, torch.cat(keys))
-        weights = nn.functional.embedding(features[known], self.weight, sparse=True)
+        weights = self.weights(features[known])
         return self.bias.expand(len(first), -1).index_add(0, torch.cat(pairs)[known], weights)
 
 

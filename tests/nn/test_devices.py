@@ -35,7 +35,7 @@ def case(request, tiny_transformer):
             return DecomposableAttention(DIM, 8), (words, mask)
         case "sparse":
             layer = SparsePairScorer(torch.cartesian_prod(*[torch.arange(0, 9, 2)] * 2), 9, 3)
-            torch.nn.init.normal_(layer.weight)
+            torch.nn.init.normal_(layer.weights.weight)
             return layer, ids.chunk(2)
     from transformers import AutoModel
 
