@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-NO_CONNECTIVE = "none"
-
 # These stand between their clauses.
 COORDINATORS = ("and", "but", "or", "so", "yet", "for")
 # These open a clause, which may come before or after the main one.

@@ -13,6 +13,7 @@ from typing import IO
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.mining.layout import read_paragraphs
 from dance_plugins.mining.pairs import Paragraph
+from dance_plugins.syntax.text import SURROGATE
 
 # A record must be held whole, unlike plain text, whose lines are read in pieces.
 MAX_RECORD_CHARACTERS = 20_000_000
@@ -22,7 +23,6 @@ _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
 _ARTICLE_START = re.compile(r'\s*<doc id="(?P<id>[^"]*)"(?:.*? title="(?P<title>.*)")?.*>\s*$')
 _ODD_SPACE = re.compile(r"[^\S ]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 FaultHandler = Callable[[DanceError], None]
 
@@ -116,6 +116,6 @@ def _parse_record(line: str) -> dict:
         raise ValueError(f"not valid JSON ({cause}); each line must be one object") from error
     if not isinstance(record, dict) or not isinstance(record.get("text"), str):
         raise ValueError('each line must be an object with a string in "text"')
-    if _SURROGATE.search(f"{record['text']}{record.get('id')}"):
+    if SURROGATE.search(f"{record['text']}{record.get('id')}"):
         raise ValueError("the record holds half of a Unicode surrogate pair")
     return record

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from dance_plugins.corpora.pair import NO_CONNECTIVE
 from dance_plugins.mining.connectives import (
-    NO_CONNECTIVE,
     SENTENCE_CONNECTIVES,
     may_open_with_connective,
     opening_connective,

@@ -31,9 +31,7 @@ class DecomposableAttention(nn.Module):
         self.compare = normalized_layer(2 * input_dim, hidden_dim, dropouts[1])
         self.aggregate = normalized_layer(2 * hidden_dim, hidden_dim, dropouts[2])
         # At the usual gain of 1, the scores are so large that every softmax starts saturated.
-        for name, parameter in self.attend.named_parameters():
-            if name == "2.weight":
-                nn.init.constant_(parameter, hidden_dim**-0.25)
+        nn.init.constant_(self.attend.get_parameter("2.weight"), hidden_dim**-0.25)
 
     def forward(self, words: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """Return (batch, hidden_dim) features and the (batch, 1 + length, 1 + length) alignment.

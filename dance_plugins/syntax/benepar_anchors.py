@@ -13,7 +13,6 @@ from dance_plugins.files import checksum
 from dance_plugins.syntax.anchors import (
     auxiliaries,
     dependency_anchor,
-    find_subject,
     main_word,
     trim_punctuation,
 )
@@ -75,7 +74,7 @@ def constituency_anchor(tree: DependencyTree, parse: Tree) -> list[int]:
     anchor = set(top_verb_phrase(parse))
     if (main := main_word(tree)) in anchor:
         anchor.update(auxiliaries(tree, main))
-    words = sorted(word for word in anchor if word != find_subject(tree))
+    words = sorted(anchor - {tree.subject_of(main)})
     return trim_punctuation(tree, words) or dependency_anchor(tree)
 
 

@@ -13,7 +13,7 @@ _PLAIN_FORMS = str.maketrans(
     | dict.fromkeys(map(chr, range(0x20)), " ")
 )
 _EDGE_MARKS = " .,;:!?-–—"
-_SURROGATE = re.compile("[\ud800-\udfff]")
+SURROGATE = re.compile("[\ud800-\udfff]")
 _APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)")
 
 
@@ -25,7 +25,7 @@ def check_clause(text: str) -> None:
         )
     if not text.translate(_PLAIN_FORMS).strip():
         raise DanceError("the clause is empty")
-    if _SURROGATE.search(text):
+    if SURROGATE.search(text):
         raise DanceError("the clause holds half of a Unicode surrogate pair")
 
 
