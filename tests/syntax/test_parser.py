@@ -73,7 +73,7 @@ def test_a_damaged_cache_is_rebuilt(cache, damage):
 def test_an_altered_row_is_parsed_again(cache):
     expected, _ = parse_and_count(cache)
     with closing(sqlite3.connect(cache.path)) as database, database:
-        database.execute("UPDATE parses SET parse = CAST(replace(parse, 'map', 'cap') AS BLOB)")
+        database.execute("UPDATE parses SET value = CAST(replace(value, 'map', 'cap') AS BLOB)")
     assert parse_and_count(cache) == (expected, 1)
 
 
@@ -81,7 +81,7 @@ def test_a_cache_that_cannot_be_written_is_done_without(tmp_path, caplog):
     (tmp_path / "file").touch()
     clauses, parsed = parse_and_count(ParseCache(tmp_path / "file" / "parses.sqlite"))
     assert (list(clauses), parsed) == (TEXTS, 3)
-    assert "cannot use the parse cache" in caplog.text
+    assert "cannot use the cache" in caplog.text
 
 
 def test_writers_can_share_a_cache(cache):
