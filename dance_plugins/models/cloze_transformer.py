@@ -12,7 +12,9 @@ from torch import Tensor, nn
 from transformers import AutoModel
 
 from dance_plugins.archive_files import keep_in_archive
+from dance_plugins.blob_cache import BlobCache
 from dance_plugins.data.pretrained import DEFAULT_TRANSFORMER, loading
+from dance_plugins.files import cache_dir
 from dance_plugins.models.connective_model import ConnectiveModel
 from dance_plugins.nn.blank_encoder import BlankEncoder
 
@@ -22,7 +24,8 @@ class ClozeTransformer(ConnectiveModel):
     """A head on the vector at the blank that the reader `cloze` leaves between the sides.
 
     `trainable_layers` is 0 for a frozen transformer, a number for its top layers, or null to
-    fine-tune all of it. A frozen one encodes each labelled pair once and keeps the vector.
+    fine-tune all of it. A frozen one encodes each labelled pair once and keeps the vector, and
+    with `cache_vectors` it does so on disk, for later runs. See `BlankEncoder` for the rest.
     """
 
     def __init__(
@@ -32,13 +35,16 @@ class ClozeTransformer(ConnectiveModel):
         trainable_layers: int | None = 0,
         feedforward: Optional[Lazy[FeedForward]] = None,
         dropout: float = 0.1,
+        output_layers: int = 1,
+        int8: bool = False,
+        cache_vectors: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
         with loading(model_name):
             location = keep_in_archive(model_name, self.serialization_dir)
             transformer = AutoModel.from_pretrained(location)
-        self.encoder = BlankEncoder(transformer, model_name, trainable_layers)
+        self.encoder = BlankEncoder(transformer, model_name, trainable_layers, output_layers, int8)
         dim = self.encoder.output_dim
         self.head = nn.Sequential(nn.Dropout(dropout))
         if feedforward is not None:
@@ -46,6 +52,11 @@ class ClozeTransformer(ConnectiveModel):
             dim = hidden.get_output_dim()
         self.head.append(nn.Linear(dim, len(self.labels)))
         self._vectors: dict[str, Tensor] = {}
+        self._cache = None
+        if cache_vectors:
+            weights = bytes(self.encoder.fingerprint.digest.tolist()).hex()[:16]
+            name = f"vectors-v1-{weights}-{output_layers}-{'int8' if int8 else 'float'}.sqlite"
+            self._cache = BlobCache(cache_dir() / name, "vectors")
 
     @overrides(check_signature=False)
     def forward(
@@ -64,8 +75,13 @@ class ClozeTransformer(ConnectiveModel):
         return self._output(self.head(vectors), label, label_share)
 
     def _encode_once(self, pieces: dict[str, Tensor], keys: list[str]) -> Tensor:
+        if self._cache and (missing := [key for key in keys if key not in self._vectors]):
+            for key, stored in self._cache.get(map(bytes.fromhex, missing)).items():
+                self._vectors[key.hex()] = torch.frombuffer(bytearray(stored), dtype=torch.float32)
         if new := {key: row for row, key in enumerate(keys) if key not in self._vectors}:
             rows = list(new.values())
             vectors = self.encoder(**{name: tensor[rows] for name, tensor in pieces.items()})
             self._vectors.update(zip(new, vectors.float().cpu(), strict=True))
+            if self._cache:
+                self._cache.put({bytes.fromhex(k): self._vectors[k].numpy().tobytes() for k in new})
         return torch.stack([self._vectors[key] for key in keys]).to(pieces["ids"].device)

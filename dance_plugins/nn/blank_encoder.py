@@ -7,19 +7,36 @@ from torch import Tensor, nn
 
 from dance_plugins.errors import DanceError
 from dance_plugins.nn.fingerprint import Fingerprint
+from dance_plugins.nn.int8_linear import use_int8
+
+_SAMPLE_LENGTH = 48
+_PIECES_A_CPU_PASS = 320
 
 
 class BlankEncoder(nn.Module):
     """Wraps a Hugging Face encoder, of which the top `trainable_layers` learn; None for all of it.
 
     Frozen weights are left out of the saved state, since they come with the pretrained model.
+    The output joins the states of the top `output_layers`. `int8` speeds up a frozen encoder.
     """
 
-    def __init__(self, transformer: Any, name: str, trainable_layers: int | None = 0) -> None:
+    def __init__(
+        self,
+        transformer: Any,
+        name: str,
+        trainable_layers: int | None = 0,
+        output_layers: int = 1,
+        int8: bool = False,
+    ) -> None:
         super().__init__()
+        if not 0 < output_layers <= (depth := transformer.config.num_hidden_layers):
+            raise DanceError(f"output_layers must be from 1 to {depth}")
+        if int8 and trainable_layers != 0:
+            raise DanceError("int8 needs a frozen transformer: trainable_layers 0")
         self.transformer = transformer
         self.frozen = trainable_layers == 0
-        self.output_dim: int = transformer.config.hidden_size
+        self.output_layers = output_layers
+        self.output_dim: int = output_layers * transformer.config.hidden_size
         if getattr(transformer, "pooler", None) is not None:
             transformer.pooler = None  # Never used, and not a part of a masked language model.
         if trainable_layers is not None:
@@ -32,6 +49,10 @@ class BlankEncoder(nn.Module):
         self.register_state_dict_post_hook(_drop_frozen)
         self.register_load_state_dict_pre_hook(_restore_frozen)
         self.train()
+        if int8:
+            # The same few columns are large whatever the text, so any word pieces will show them.
+            length = min(_SAMPLE_LENGTH, transformer.config.max_position_embeddings // 2)
+            use_int8(transformer, torch.arange(length).unsqueeze(0))
 
     def train(self, mode: bool = True) -> Self:
         """A frozen encoder has no dropout, so that its vectors can be kept."""
@@ -41,9 +62,24 @@ class BlankEncoder(nn.Module):
 
     def forward(self, ids: Tensor, mask: Tensor, blank: Tensor) -> Tensor:
         """Map (batch, length) word pieces to the (batch, output_dim) vectors where `blank` is."""
+        if not (self.frozen and ids.is_cpu):
+            return self._encode(ids, mask, blank)
+        # On a CPU, small passes over rows of like length stay in its cache and need no padding.
+        lengths, order = mask.sum(dim=1).sort(descending=True)
+        vectors, start = [], 0
+        while start < len(order):
+            length = int(lengths[start])
+            rows = order[start : start + max(1, _PIECES_A_CPU_PASS // length)]
+            vectors.append(self._encode(*(tensor[rows, :length] for tensor in (ids, mask, blank))))
+            start += len(rows)
+        return torch.cat(vectors)[order.argsort()]
+
+    def _encode(self, ids: Tensor, mask: Tensor, blank: Tensor) -> Tensor:
         ids = ids.masked_fill(~mask, self.transformer.config.pad_token_id or 0)
-        states = self.transformer(input_ids=ids, attention_mask=mask.long()).last_hidden_state
-        return states[torch.arange(len(ids), device=ids.device), blank.max(dim=1).indices]
+        output = self.transformer(ids, attention_mask=mask.long(), output_hidden_states=True)
+        layers = [*output.hidden_states[-self.output_layers : -1], output.last_hidden_state]
+        at_blank = torch.arange(len(ids), device=ids.device), blank.max(dim=1).indices
+        return torch.cat([states[at_blank] for states in layers], dim=1)
 
 
 def _top_layers(transformer: Any, count: int) -> list[nn.Module]:

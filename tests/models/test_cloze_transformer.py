@@ -34,3 +34,29 @@ def test_what_learns_and_how_often_it_encodes(
     assert {part for part in parts if any(part in name for name in different)} == changed
     saved = torch.load(tmp_path / "best.th")
     assert {part for part in parts if any(part in name for name in saved)} == changed
+
+
+def test_a_second_run_finds_its_vectors_on_disk(
+    tmp_path, monkeypatch, small_dataset, tiny_transformer
+):
+    rows, forward = [], BlankEncoder.forward
+    monkeypatch.setattr(
+        BlankEncoder, "forward", lambda self, **t: rows.append(len(t["ids"])) or forward(self, **t)
+    )
+    changes = "model+: { cache_vectors: true, int8: %s, output_layers: 2 }"
+    losses = []
+    for name, int8, encoded in [("a", "true", 21), ("b", "true", 21), ("c", "false", 42)]:
+        arguments = "transformer", tmp_path / name, small_dataset, changes % int8
+        losses.append(train(*arguments, DANCE_TRANSFORMER=tiny_transformer)[1]["validation_loss"])
+        assert sum(rows) == encoded
+    assert losses[0] == losses[1] == pytest.approx(losses[2], rel=0.05)
+
+
+def test_small_passes_give_what_one_pass_does(tiny_transformer):
+    encoder = BlankEncoder(AutoModel.from_pretrained(tiny_transformer), "tiny", output_layers=2)
+    torch.manual_seed(0)
+    ids, lengths = torch.randint(5, 50, (40, 60)), torch.randint(2, 61, (40, 1))
+    mask, blank = torch.arange(60) < lengths, torch.arange(60) == lengths // 2
+    states = encoder.transformer(ids, mask.long(), output_hidden_states=True).hidden_states
+    expected = torch.cat([states[1][blank], states[2][blank]], dim=1)
+    assert torch.allclose(encoder(ids, mask, blank), expected, atol=1e-4)
