@@ -5,20 +5,12 @@ import os
 import pkgutil
 import warnings
 
+from dance_plugins.config_variables import config_variables
 from dance_plugins.errors import DanceError
-
-# Jsonnet's `std.extVar` has no default, and AllenNLP loads plugins before it reads a config.
-_CONFIG_DEFAULTS = {
-    "DANCE_DATASET": "sample",
-    "DANCE_PRESET": "default",
-    "DANCE_BENEPAR_MODEL": "benepar_en3",
-    "DANCE_TRANSFORMER": "distilbert/distilroberta-base",
-}
 
 
 def _register() -> None:
-    for name, default in _CONFIG_DEFAULTS.items():
-        os.environ[name] = os.environ.get(name) or default
+    os.environ.update(config_variables())  # AllenNLP loads plugins before it reads a config.
     # PyTorch Geometric and AllenNLP raise these, and users can do nothing about them.
     warnings.filterwarnings("ignore", r"`torch\.(jit\.script|cuda\.amp\.)", FutureWarning)
     try:

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from dance_plugins.cli.arguments import positive
 from dance_plugins.mining.connectives import CLAUSE_CONNECTIVE_SETS, CLAUSE_CONNECTIVES
 from dance_plugins.syntax.pipelines import DEFAULT_SPACY_MODEL
 
@@ -70,19 +71,13 @@ def _add_shared_arguments(parser: argparse.ArgumentParser) -> None:
             help=f"the share of the pairs for {split}.jsonl (default: %(default)s)",
         )
     parser.add_argument(
-        "--balance", type=_positive, metavar="N", help="keep at most N pairs a label in each split"
+        "--balance", type=positive, metavar="N", help="keep at most N pairs a label in each split"
     )
     place = parser.add_mutually_exclusive_group()
     place.add_argument(
-        "--workers", type=_positive, metavar="N", help="processes to use (default: one a core)"
+        "--workers", type=positive, metavar="N", help="processes to use (default: one a core)"
     )
     place.add_argument("--scheduler", metavar="ADDRESS", help="mine on this Dask cluster")
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not 0 < int(text) <= sys.maxsize:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
 
 
 def _connectives(text: str) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from dance_plugins.corpora.desse import read_desse
 from dance_plugins.corpora.pair import Pair
 from dance_plugins.corpora.pair_files import read_pair_file
 from dance_plugins.corpora.rows import Layout
+from dance_plugins.errors import DanceError
 
 logger = logging.getLogger(__name__)
 
@@ -26,8 +27,12 @@ def is_named(data_path: str) -> bool:
     return name in _DATASETS and split in SPLITS
 
 
-def read_pairs(data_path: str, layout: Layout | None = None) -> list[Pair]:
-    """Read a named split or a pair file. `layout` describes files only."""
+def read_pairs(data_path: str | dict[str, str], layout: Layout | None = None) -> list[Pair]:
+    """Read a named split, a pair file, or `{"path", "ids_file"}`. `layout` describes files only."""
+    if isinstance(data_path, dict):
+        if set(data_path) != {"path", "ids_file"}:
+            raise DanceError('a data path is a string or has "path" and "ids_file"')
+        return read_pair_file(data_path["path"], layout, data_path["ids_file"])
     if not is_named(data_path):
         return read_pair_file(data_path, layout)
     name, _, split = data_path.partition("/")

@@ -14,7 +14,6 @@ from overrides import overrides
 from dance_plugins.corpora.datasets import SPLITS, is_named, read_pairs
 from dance_plugins.corpora.desse import read_desse, read_desse_file
 from dance_plugins.corpora.pair import Pair, get_clause, normalize_label
-from dance_plugins.corpora.pair_files import read_pair_file
 from dance_plugins.corpora.rows import Layout
 from dance_plugins.data.fields import ClauseField, ConnectiveField
 from dance_plugins.data.tokenizers import ParsedClauseTokenizer, WordTokenizer
@@ -64,7 +63,7 @@ class PairReader(DatasetReader):
     @overrides(check_signature=False)
     def _read(self, file_path: Any) -> Iterator[Instance]:
         with _no_garbage_collection():
-            instances = list(self._instances(self._read_pairs(file_path)))
+            instances = list(self._instances(self.read_pairs(file_path)))
         return iter(instances)
 
     def _instances(self, pairs: list[Pair]) -> Iterator[Instance]:
@@ -103,12 +102,9 @@ class PairReader(DatasetReader):
             if isinstance(field, TextField):
                 field.token_indexers = self._token_indexers
 
-    def _read_pairs(self, data_path: Any) -> list[Pair]:
-        if not isinstance(data_path, dict):
-            return read_pairs(str(data_path), self._layout)
-        if set(data_path) != {"path", "ids_file"}:
-            raise ConfigurationError('a data path is a string or has "path" and "ids_file"')
-        return read_pair_file(data_path["path"], self._layout, data_path["ids_file"])
+    def read_pairs(self, data_path: Any) -> list[Pair]:
+        named = data_path if isinstance(data_path, dict) else str(data_path)
+        return read_pairs(named, self._layout)
 
     def _pair_fields(self, pairs: Sequence[Pair], cached: bool) -> Iterator[dict[str, Field]]:
         sides = self._clause_fields([text for p in pairs for text in (p.first, p.second)], cached)
@@ -128,11 +124,11 @@ class DesseReader(PairReader):
     label_count: int
 
     @overrides
-    def _read_pairs(self, data_path: Any) -> list[Pair]:
+    def read_pairs(self, data_path: Any) -> list[Pair]:
         if data_path in SPLITS:
             return read_desse(self.label_count, data_path)
         if is_named(str(data_path)) or not str(data_path).endswith(".csv"):
-            return super()._read_pairs(data_path)
+            return super().read_pairs(data_path)
         return read_desse_file(data_path)
 
 

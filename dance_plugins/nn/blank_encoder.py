@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from dance_plugins.errors import DanceError
 from dance_plugins.nn.fingerprint import Fingerprint
+from dance_plugins.nn.frozen import leave_out_frozen
 from dance_plugins.nn.int8_linear import use_int8
 
 _SAMPLE_LENGTH = 48
@@ -43,11 +44,8 @@ class BlankEncoder(nn.Module):
             transformer.requires_grad_(False)
             for layer in _top_layers(transformer, trainable_layers):
                 layer.requires_grad_(True)
-        frozen = {n: p for n, p in self.named_parameters() if not p.requires_grad}
-        self._frozen_names = list(frozen)
-        self.fingerprint = Fingerprint(frozen.values(), name)
-        self.register_state_dict_post_hook(_drop_frozen)
-        self.register_load_state_dict_pre_hook(_restore_frozen)
+        self.fingerprint = Fingerprint((p for p in self.parameters() if not p.requires_grad), name)
+        leave_out_frozen(self)
         self.train()
         if int8:
             # The same few columns are large whatever the text, so any word pieces will show them.
@@ -91,13 +89,3 @@ def _top_layers(transformer: Any, count: int) -> list[nn.Module]:
     if not 0 < count <= len(layers):
         raise DanceError(f"trainable_layers must be from 0 to {len(layers)}, or null for all")
     return layers[-count:]
-
-
-def _drop_frozen(module: BlankEncoder, state: dict[str, Tensor], prefix: str, _: Any) -> None:
-    for name in module._frozen_names:
-        del state[prefix + name]
-
-
-def _restore_frozen(module: BlankEncoder, state: dict[str, Tensor], prefix: str, *_: Any) -> None:
-    for name in module._frozen_names:
-        state[prefix + name] = module.get_parameter(name)

@@ -1,6 +1,6 @@
 import pytest
 import torch
-from transformers import AutoModel
+from transformers import AutoModel, pipeline
 
 from dance_plugins import load_predictor
 from dance_plugins.nn.blank_encoder import BlankEncoder
@@ -60,3 +60,27 @@ def test_small_passes_give_what_one_pass_does(tiny_transformer):
     states = encoder.transformer(ids, mask.long(), output_hidden_states=True).hidden_states
     expected = torch.cat([states[1][blank], states[2][blank]], dim=1)
     assert torch.allclose(encoder(ids, mask, blank), expected, atol=1e-4)
+
+
+def test_word_scores_start_as_the_language_models_own(tmp_path, small_dataset, tiny_transformer):
+    changes = "model+: { word_scores: true }, trainer+: { num_epochs: 1, optimizer+: { lr: 0 } }"
+    train("transformer", tmp_path, small_dataset, changes, DANCE_TRANSFORMER=tiny_transformer)
+    assert {name for name in torch.load(tmp_path / "best.th") if "word" in name} == {
+        "word_scores.scale"
+    }
+    predictor = load_predictor(tmp_path / "model.tar.gz", cuda_device=-1)
+    predictor._model.head[1].bias.data.zero_()
+    ours = predictor.predict("We left.", "It was late.")["probabilities"]
+
+    words = [
+        label for label in ours if f"\n{label}\n" in (tiny_transformer / "vocab.txt").read_text()
+    ]
+    fill = pipeline("fill-mask", str(tiny_transformer), device=-1)
+    theirs = {
+        r["token_str"]: r["score"]
+        for r in fill("We left [MASK] it was late.", targets=words, top_k=9)
+    }
+    first, second = [word for word in words if word != "none"][:2]
+    assert ours[first] / ours[second] == pytest.approx(
+        (theirs[first] / theirs[second]) ** 0.7, rel=1e-3
+    )

@@ -1,13 +1,13 @@
-// `transformer` as a linear head on the top four layers of a frozen RoBERTa, in 8-bit integers.
-// Its vectors are kept on disk, so that runs on the same pairs share them.
+// `transformer` on a frozen RoBERTa, in 8-bit integers. A linear head on its top four layers corrects
+// its own scores for the connectives. The vectors are kept on disk, for other runs on the same pairs.
 local model_name = 'FacebookAI/roberta-base';
 
 (import '../transformer.jsonnet') {
   batch_size:: 64,
   dataset_reader+: { model_name: model_name },
-  model+: { model_name: model_name, output_layers: 4, int8: true, cache_vectors: true, dropout: 0 },
+  model+: { model_name: model_name, output_layers: 4, word_scores: true, dropout: 0, int8: true, cache_vectors: true },
   trainer+: {
-    optimizer: { type: 'adamw', lr: 0.0005 },
+    optimizer: { type: 'adamw', lr: 0.0001, parameter_groups: [[['scale$', 'head\\.1\\.bias$'], { lr: 0.02 }]] },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 0 },
   },
 }

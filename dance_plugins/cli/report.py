@@ -1,0 +1,110 @@
+"""`dance report`: from runs to Markdown, JSON and one HTML page."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from dance_plugins.errors import DanceError
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "report",
+        help="turn runs into scores, tests and pictures",
+        description="Write report.md, report.json and a self-contained report.html.",
+    )
+    parser.set_defaults(run=run)
+    parser.add_argument(
+        "runs",
+        nargs="*",
+        type=Path,
+        metavar="RUNS",
+        help="folders from `dance experiment`, or one report.json to lay out again",
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="the report's folder (default: report)"
+    )
+    parser.add_argument(
+        "--insert", type=Path, metavar="FILE", help="put the tables into this Markdown file"
+    )
+    parser.add_argument(
+        "--split", choices=("test", "validation"), help="the pairs to score (default: test)"
+    )
+    parser.add_argument(
+        "--compare",
+        nargs=2,
+        action="append",
+        metavar=("MODEL", "OTHER"),
+        help="show the paired test of two models; can be repeated",
+    )
+    parser.add_argument(
+        "--transfer",
+        nargs=2,
+        action="append",
+        metavar=("ARCHIVE", "DATA"),
+        help="set the connectives of DATA against a model's, in both orders; can be repeated",
+    )
+    parser.add_argument(
+        "--ratings", type=Path, metavar="FILE", help="human ratings: id, answer and gold a row"
+    )
+    parser.add_argument(
+        "--rated-predictions",
+        type=Path,
+        metavar="FILE",
+        help="a model's `label` for each `id` of the ratings",
+    )
+    parser.add_argument(
+        "--published", type=Path, metavar="FILE", help="published F1 by dataset and model, in JSON"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from dance_plugins.evaluation.output import insert_tables, write_report
+    from dance_plugins.evaluation.report import lay_out
+
+    report = _gather(arguments)
+    blocks = lay_out(report)
+    if report["unfinished"]:
+        print(f"dance: warning: unfinished: {', '.join(report['unfinished'])}", file=sys.stderr)
+    if arguments.insert:
+        insert_tables(blocks, arguments.insert)
+        print(f"Updated {arguments.insert}")
+    if arguments.out or not arguments.insert:
+        out = arguments.out or Path("report")
+        write_report(report, blocks, out)
+        print(f"Wrote report.html, report.md and report.json to {out}")
+    return 0
+
+
+def _gather(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Start from runs or a stored report; each option that is given replaces its part."""
+    from dance_plugins.evaluation import raters
+    from dance_plugins.evaluation.output import read_published
+    from dance_plugins.evaluation.summary import REPORT_FORMAT, rounded, summarize
+    from dance_plugins.evaluation.transfer import observed_against_predicted
+    from dance_plugins.experiments.runs import find_runs
+    from dance_plugins.stored import read_stored
+
+    if not (arguments.runs or arguments.ratings or arguments.transfer):
+        raise DanceError("there is nothing to report; name runs, --ratings or --transfer")
+    if arguments.rated_predictions and not arguments.ratings:
+        raise DanceError("--rated-predictions needs --ratings")
+    report: dict[str, Any] = {"split": "test", "datasets": {}, "unfinished": [], "compared": []}
+    report |= {"published": {}, "transfers": [], "raters": None}
+    if len(arguments.runs) == 1 and arguments.runs[0].is_file():
+        report |= read_stored(arguments.runs[0], *REPORT_FORMAT)
+        if arguments.split not in (None, report["split"]):
+            raise DanceError(f"{arguments.runs[0]} holds {report['split']} scores only")
+    elif arguments.runs:
+        report |= summarize(find_runs(arguments.runs), arguments.split or "test")
+    if arguments.compare:
+        report["compared"] = arguments.compare
+    if arguments.published:
+        report["published"] = read_published(arguments.published)
+    if arguments.ratings:
+        items, path = raters.read_ratings(arguments.ratings), arguments.rated_predictions
+        report["raters"] = raters.compare_raters(items, path and raters.read_answers(path, items))
+    if arguments.transfer:
+        report["transfers"] = [observed_against_predicted(*pair) for pair in arguments.transfer]
+    return rounded(report)

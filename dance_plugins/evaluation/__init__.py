@@ -1,0 +1,1 @@
+"""From runs to scores, intervals, tests and the report."""

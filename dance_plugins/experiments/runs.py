@@ -1,0 +1,78 @@
+"""What a run keeps in its folder."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dance_plugins.corpora.rows import Layout, read_rows
+from dance_plugins.errors import DanceError, input_error
+from dance_plugins.files import atomic_write
+from dance_plugins.stored import read_stored, write_stored
+
+RUN_FORMAT = "dance-run", 1
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @property
+    def record_file(self) -> Path:
+        return self.path / "run.json"
+
+    @property
+    def training(self) -> Path:
+        """AllenNLP's own folder."""
+        return self.path / "training"
+
+    @property
+    def archive(self) -> Path:
+        return self.training / "model.tar.gz"
+
+    @property
+    def log(self) -> Path:
+        return self.path / "run.log"
+
+    def predictions(self, split: str) -> Path:
+        return self.path / f"{split}.jsonl"
+
+    def record(self) -> dict[str, Any]:
+        """The run's record, or an empty one if it has not started."""
+        return read_stored(self.record_file, *RUN_FORMAT) if self.record_file.exists() else {}
+
+    def update(self, **fields: Any) -> None:
+        write_stored(self.record_file, *RUN_FORMAT, self.record() | fields)
+
+    def write_predictions(self, split: str, rows: Iterable[dict[str, Any]]) -> None:
+        with atomic_write(self.predictions(split)) as file:
+            file.writelines(json.dumps(row) + "\n" for row in rows)
+
+    def read_predictions(self, split: str) -> list[dict[str, Any]]:
+        """One row for each pair of the split, in its order."""
+        kinds = {"source": str, "gold": str, "label": str, "probabilities": dict}
+        rows = []
+        for row, place in read_rows(self.predictions(split), Layout(required=tuple(kinds))):
+            for name, kind in kinds.items():
+                if not isinstance(row.get(name), kind):
+                    raise place.error(f'"{name}": the field is missing, or of another kind')
+            if not {row["gold"], row["label"]} <= row["probabilities"].keys():
+                raise place.error("a label is not among those of the probabilities")
+            rows.append(row)
+        if len(rows) != (pairs := sum(self.record()["data"][split]["labels"].values())):
+            cause = f"{len(rows):,} predictions for {pairs:,} pairs; delete it, and run again"
+            raise input_error(self.predictions(split), None, cause)
+        return rows
+
+
+def find_runs(folders: Sequence[Path]) -> list[RunFolder]:
+    """Every run in or under `folders`."""
+    found = set()
+    for folder in folders:
+        if not folder.is_dir():
+            raise input_error(folder, None, "there is no such folder")
+        if not (records := list(folder.rglob("run.json"))):
+            raise DanceError(f"{folder}: there are no runs in it; `dance experiment` makes them")
+        found |= {record.parent.resolve() for record in records}
+    return [RunFolder(path) for path in sorted(found)]

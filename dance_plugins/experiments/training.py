@@ -1,0 +1,106 @@
+"""One run, through AllenNLP's own training. Each step is skipped if its result is there."""
+
+import json
+import os
+import platform
+import time
+from importlib import metadata
+from typing import Any
+
+import torch
+from allennlp.commands.train import train_model
+from allennlp.common import Params
+from allennlp.common.plugins import import_plugins
+from allennlp.predictors import Predictor
+from more_itertools import chunked
+
+from dance_plugins import __version__, load_predictor, plugin  # noqa: F401 (registers everything)
+from dance_plugins.corpora.pair import Pair
+from dance_plugins.errors import DanceError
+from dance_plugins.experiments.runs import RunFolder
+from dance_plugins.predictors.text_predictor import PREDICTION_FORMAT_VERSION
+
+_PACKAGES = ("allennlp", "torch", "torch-geometric", "transformers", "spacy", "numpy")
+_CURVES = ("training_loss", "validation_loss", "training_macro_f1", "validation_macro_f1")
+_BATCH_SIZE = 64
+# The report draws a model's explanations of these, so that it holds no text of the data.
+_EXAMPLES = (
+    ("The old ferry did not sail that night.", "The wind had torn its ropes from the pier."),
+    ("The council tried to close the library.", "The readers refused to leave it."),
+)
+
+
+def finish_run(folder: RunFolder, data_paths: dict[str, Any], threads: int) -> None:
+    """Train, or go on training, and predict each split of `data_paths`."""
+    torch.set_num_threads(threads)
+    import_plugins()
+    if not folder.archive.exists():
+        _train(folder)
+    predictor = load_predictor(folder.archive)
+    epochs = sorted(
+        (json.loads(path.read_bytes()) for path in folder.training.glob("metrics_epoch_*.json")),
+        key=lambda metrics: metrics["epoch"],
+    )
+    folder.update(
+        curves={name: [m[name] for m in epochs if name in m] for name in _CURVES},
+        best_epoch=epochs[-1]["best_epoch"] + 1,
+        examples=[predictor.predict(*pair) for pair in _EXAMPLES],
+    )
+    for split, data_path in data_paths.items():
+        if not folder.predictions(split).exists():
+            folder.write_predictions(split, _predict(predictor, data_path))
+    for checkpoint in folder.training.glob("*.th"):  # The archive has the best weights.
+        checkpoint.unlink()
+
+
+def _train(folder: RunFolder) -> None:
+    record = folder.record()
+    for split in ("validation", "test"):  # Those of an archive that has been deleted.
+        folder.predictions(split).unlink(missing_ok=True)
+    saved = [path.stat().st_mtime for path in folder.training.glob("training_state_*.th")]
+    # Of a killed attempt, the time up to its last checkpoint counts.
+    seconds = record["seconds"] + max(0, max(saved) - record["started"]) if saved else 0
+    started = time.time()
+    folder.update(started=started, seconds=seconds, resumed=bool(saved), **_environment())
+    resume = bool(saved)
+    train_model(Params(record["config"]), folder.training, recover=resume, force=not resume)
+    folder.update(seconds=round(seconds + time.time() - started, 1))
+
+
+def _environment() -> dict[str, Any]:
+    versions = {"dance": __version__, "python": platform.python_version()}
+    return {
+        "versions": versions | {name: metadata.version(name) for name in _PACKAGES},
+        "machine": {
+            "system": f"{platform.system()} {platform.machine()}",
+            "cores": os.cpu_count(),
+            "threads": torch.get_num_threads(),
+            "gpu": torch.cuda.get_device_name() if torch.cuda.is_available() else None,
+        },
+    }
+
+
+def _predict(predictor: Predictor, data_path: Any) -> list[dict[str, Any]]:
+    reader: Any = predictor._dataset_reader
+    reader.max_instances = None  # A limit that was meant for training must not cut the test short.
+    pairs: list[Pair] = reader.read_pairs(data_path)
+    instances = list(reader.read(data_path))
+    model: Any = predictor._model
+    if not hasattr(model, "labels"):
+        raise DanceError("an experiment needs one of DAnCE's models, which know their labels")
+    rows = {}
+    # Pairs of like length waste little padding.
+    order = sorted(range(len(pairs)), key=lambda i: len(pairs[i].first) + len(pairs[i].second))
+    for batch in chunked(order, _BATCH_SIZE):
+        outputs = model.forward_on_instances([instances[i] for i in batch])
+        for i, output in zip(batch, outputs, strict=True):
+            rows[i] = {
+                "source": pairs[i].source or f"pair {i + 1}",
+                "gold": pairs[i].label,
+                "label": output["predicted_label"],
+                "probabilities": dict(
+                    zip(model.labels, output["probabilities"].tolist(), strict=True)
+                ),
+                "format_version": PREDICTION_FORMAT_VERSION,
+            }
+    return [rows[i] for i in range(len(pairs))]

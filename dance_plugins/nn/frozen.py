@@ -1,0 +1,26 @@
+"""Pretrained weights that come with their model, and so need not be saved."""
+
+from functools import partial
+from typing import Any
+
+from torch import Tensor, nn
+
+
+def leave_out_frozen(module: nn.Module) -> None:
+    """Keep the parameters that are frozen now out of the module's saved state."""
+    named = module.named_parameters(remove_duplicate=False)
+    names = [name for name, parameter in named if not parameter.requires_grad]
+    module.register_state_dict_post_hook(partial(_drop, names))
+    module.register_load_state_dict_pre_hook(partial(_restore, names))
+
+
+def _drop(names: list[str], _: nn.Module, state: dict[str, Tensor], prefix: str, *__: Any) -> None:
+    for name in names:
+        del state[prefix + name]
+
+
+def _restore(
+    names: list[str], module: nn.Module, state: dict[str, Tensor], prefix: str, *_: Any
+) -> None:
+    for name in names:
+        state[prefix + name] = module.get_parameter(name)

@@ -1,0 +1,48 @@
+"""What a masked language model itself thinks of each label's word."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from dance_plugins.errors import DanceError
+from dance_plugins.nn.frozen import leave_out_frozen
+
+_FIRST_SCALE = 0.7  # Where training ends on mined pairs.
+
+
+class WordScores(nn.Module):
+    """The frozen output head of `language_model`, cut down to the labels, times a learned scale.
+
+    `pieces` gives each label's spellings that are one word piece. A label with none scores 0, and
+    the others are centred on that.
+    """
+
+    _spells: Tensor
+
+    def __init__(self, language_model: Any, pieces: Sequence[Sequence[int]]) -> None:
+        super().__init__()
+        head = getattr(language_model, "lm_head", None) or getattr(language_model, "cls", None)
+        rows = [piece for spellings in pieces for piece in spellings]
+        if head is None or not rows:
+            raise DanceError("word_scores needs a model like BERT, and labels that are its words")
+        whole = language_model.get_output_embeddings()
+        cut = nn.Linear(whole.in_features, len(rows))
+        cut.weight.data, cut.bias.data = whole.weight.data[rows], whole.bias.data[rows]
+        language_model.set_output_embeddings(cut)
+        self.head = head.requires_grad_(False)
+        self.scale = nn.Parameter(torch.tensor(_FIRST_SCALE))
+        owners = torch.tensor([label for label, spellings in enumerate(pieces) for _ in spellings])
+        spells = torch.arange(len(pieces)).unsqueeze(1) == owners  # (labels, rows)
+        self.register_buffer("_spells", spells, persistent=False)
+        leave_out_frozen(self)
+
+    def forward(self, states: Tensor) -> Tensor:
+        """Map the (batch, dim) top states at the blank to (batch, labels) scores."""
+        by_row = self.head(states).float().unsqueeze(1)
+        scores = by_row.masked_fill(~self._spells, torch.finfo(by_row.dtype).min).logsumexp(dim=2)
+        is_word = self._spells.any(dim=1)
+        return self.scale * (scores - scores[:, is_word].mean(dim=1, keepdim=True)).where(
+            is_word, 0
+        )
