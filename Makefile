@@ -4,7 +4,7 @@ PYTHON ?= $(shell for python in python3 python3.12 python3.11; do \
 	&& echo $$python && break; done)
 BIN := .venv/bin
 
-.PHONY: setup demo test lint
+.PHONY: setup demo test lint corpora models
 
 setup: .venv/ready
 
@@ -24,6 +24,8 @@ demo: setup
 	@cat runs/demo/test.json
 	@echo "\n"
 	@$(BIN)/python examples/predict.py runs/demo/model.tar.gz
+	@echo "\nAdvice on examples/essay.txt, from the model that comes with DAnCE:\n"
+	$(BIN)/dance suggest examples/essay.txt
 
 test: setup
 	$(BIN)/pytest
@@ -32,3 +34,23 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# These need novels/ and wikipedia/ in DANCE_DATA_DIR; see docs/results.md and docs/model-card.md.
+DATA = "$${DANCE_DATA_DIR:?set it to a folder with novels/ and wikipedia/}"
+SHARES := --validation-share 0.1 --test-share 0.2
+
+corpora: corpora/novels5/test.jsonl corpora/novels8/test.jsonl corpora/wikipedia/test.jsonl
+
+corpora/novels%/test.jsonl: | setup
+	$(BIN)/dance mine clauses $(DATA)/novels --out $(@D) --simple --connectives books$* $(SHARES)
+
+corpora/wikipedia/test.jsonl: | setup
+	$(BIN)/dance mine sentences $(DATA)/wikipedia --out $(@D) --balance 500 $(SHARES)
+
+corpora/advice_sentences/test.jsonl: corpora/novels8/test.jsonl corpora/wikipedia/test.jsonl
+	$(BIN)/python -m recipes.advice_corpora
+
+models: corpora corpora/advice_sentences/test.jsonl
+	$(BIN)/dance experiment experiments/advice.jsonnet
+	$(BIN)/dance experiment experiments/papers.jsonnet --only novels5/dance_ga/seed-13
+	$(BIN)/python -m recipes.ship

@@ -22,16 +22,25 @@ setup(
     python_requires=">=3.11.4,<3.13",
     packages=[*find_packages(include=["dance_plugins*"]), *BUNDLED],
     package_dir=BUNDLED,
-    package_data={"": ["*.jsonnet", "*.libsonnet", "*.jsonl"]},
+    package_data={
+        "": ["*.jsonnet", "*.libsonnet", "*.jsonl"],
+        "dance_plugins": ["pretrained/*"],
+        "dance_plugins.web": ["static/*"],
+    },
     entry_points={"console_scripts": ["dance = dance_plugins.cli.main:main"]},
     # AllenNLP and benepar are not here: `dance setup` installs them without their pins.
     install_requires=[
-        "filelock",
+        "fastapi",
+        "filelock>=3.13",
+        "markdown-it-py",
+        "matplotlib>=3.7",
         "more-itertools",
         "nltk",
         "numpy",
         "overrides>=7",
         "psutil",
+        "py3langid>=0.4",
+        "python-docx",
         "scikit-learn",
         "scipy>=1.11",
         "spacy>=3.8,<3.9",
@@ -39,6 +48,7 @@ setup(
         "torch-geometric>=2.8",
         "tqdm",
         "transformers==4.49.0",  # AllenNLP imports transformers.AdamW, which later ones lack.
+        "uvicorn",
         # What the `allennlp` command imports when it starts.
         "base58",
         "cached-path",
@@ -60,10 +70,12 @@ setup(
         "cluster": ["dask[distributed]"],
         "dev": [
             "dask[distributed]",
+            "httpx",
             "hypothesis",
             "mypy",
             "pytorch-tree-lstm==0.1.3",
             "ruff",
+            "selenium",
         ],
     },
 )

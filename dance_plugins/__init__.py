@@ -4,12 +4,22 @@ Importing this package is cheap: AllenNLP, PyTorch and spaCy load only when they
 """
 
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dance_plugins.errors import DanceError
 
+if TYPE_CHECKING:
+    from dance_plugins.advice.advisor import Advisor
+
 __version__ = "0.1.0"
-__all__ = ["DanceError", "load_predictor"]
+__all__ = ["DanceError", "load_advisor", "load_predictor"]
+
+
+def load_advisor(*archives: str | os.PathLike[str], cuda_device: int | None = None) -> "Advisor":
+    """Load the default advisor, or one made of a model for clauses, one for sentences, or both."""
+    from dance_plugins.advice.loading import advisor_from, default_advisor
+
+    return advisor_from(archives, cuda_device) if archives else default_advisor(cuda_device)
 
 
 def load_predictor(

@@ -63,8 +63,20 @@ def open_text(path: str | os.PathLike[str]) -> Iterator[IO[str]]:
     A fault in opening or reading the file becomes a `DanceError` that names it.
     """
     try:
+        with Path(path).open("rb") as binary, decode_text(binary, path) as file:
+            yield file
+    except OSError as error:
+        raise input_error(path, None, f"cannot be read ({error.strerror or error})") from error
+
+
+@contextmanager
+def decode_text(
+    binary: Any, path: str | os.PathLike[str], newline: str | None = None
+) -> Iterator[IO[str]]:
+    """`open_text` for a binary stream that is named `path`. With `newline=""`, line ends stay."""
+    try:
         with ExitStack() as stack:
-            stream: Any = stack.enter_context(Path(path).open("rb"))
+            stream: Any = binary if hasattr(binary, "peek") else io.BufferedReader(binary)
             for magic, decompress in _DECOMPRESSORS.items():
                 if stream.peek(8).startswith(magic):
                     stream = io.BufferedReader(stack.enter_context(decompress(stream)))
@@ -73,7 +85,7 @@ def open_text(path: str | os.PathLike[str]) -> Iterator[IO[str]]:
             if encoding is None:
                 raise input_error(path, None, "this is not a text file; save it as UTF-8 text")
             errors = "dance_windows_1252" if encoding == "utf-8-sig" else "strict"
-            yield stack.enter_context(io.TextIOWrapper(stream, encoding, errors))
+            yield stack.enter_context(io.TextIOWrapper(stream, encoding, errors, newline))
     except UnicodeDecodeError as error:
         raise input_error(path, None, "unknown or damaged encoding; save it as UTF-8") from error
     except (EOFError, zlib.error, lzma.LZMAError) as error:

@@ -1,4 +1,4 @@
-"""Fixtures for the whole suite. Nothing here needs a network, a GPU or outside data."""
+"""Fixtures for the whole suite. Nothing here needs a GPU or outside data."""
 
 import json
 import os
@@ -91,3 +91,20 @@ def trained_archive(tmp_path_factory, small_dataset):
     run = tmp_path_factory.mktemp("run")
     train("dance_ga", run, small_dataset, "trainer+: { num_epochs: 2 }")
     return run / "model.tar.gz"
+
+
+@pytest.fixture(scope="session")
+def default_advisor():
+    """The shipped models, whose base model is the one thing that the tests download."""
+    from huggingface_hub import constants
+
+    from dance_plugins import DanceError, load_advisor
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(constants, "HF_HUB_OFFLINE", False)
+        try:
+            return load_advisor(cuda_device=-1)
+        except DanceError as error:
+            if "needs a connection" not in str(error):
+                raise
+            pytest.skip("the base model cannot be downloaded")

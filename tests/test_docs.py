@@ -16,7 +16,7 @@ def test_links_between_pages_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         text = page.read_text(encoding="utf-8")
         for path, section in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
-            target = (page.parent / path if path else page).read_text(encoding="utf-8")
+            target = (page.parent / path if path else page).read_text("utf-8", errors="ignore")
             headings = re.findall(r"^#+ (.*)", target.lower(), re.M)
             sections = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
             assert not section or section in sections, f"{page.name}: {path}#{section}"

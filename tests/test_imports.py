@@ -10,7 +10,7 @@ def test_the_lower_packages_import_without_allennlp():
     program = """
 import importlib, pkgutil, sys
 sys.modules["allennlp"] = None
-for name in ("nn", "corpora", "syntax", "cli"):
+for name in ("nn", "corpora", "syntax", "cli", "evaluation", "advice", "web"):
     package = importlib.import_module(f"dance_plugins.{name}")
     for module in pkgutil.iter_modules(package.__path__):
         importlib.import_module(f"{package.__name__}.{module.name}")

@@ -43,13 +43,13 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from dance_plugins.experiments.grid import read_grid
+    from dance_plugins.experiments.grid import PlannedRun, read_grid
     from dance_plugins.experiments.runner import run_grid
     from dance_plugins.mining.workers import available_cores
 
     runs = read_grid(arguments.grid)
     if arguments.only:
-        chosen = {}
+        chosen: dict[PlannedRun, None] = {}
         for pattern in arguments.only:
             matches = [r for r in runs if _matches(r.name, pattern)]
             if not matches:

@@ -1,15 +1,16 @@
 """The entry point. Subcommands import heavy libraries only when they run."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
 from dance_plugins import __version__
-from dance_plugins.cli import init, mine, setup
+from dance_plugins.cli import experiment, init, join, mine, model, report, serve, setup, suggest
 from dance_plugins.errors import DanceError
 
 # Each has `add_parser(subparsers)`, and sets `run(arguments) -> int` as its parser's default.
-_SUBCOMMANDS = (setup, init, mine)
+_SUBCOMMANDS = (suggest, join, serve, model, setup, init, mine, experiment, report)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,6 +22,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for subcommand in _SUBCOMMANDS:
         subcommand.add_parser(subparsers)
     arguments = parser.parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # An essay may hold more than the locale can show.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return arguments.run(arguments)
     except (DanceError, OSError) as error:

@@ -35,6 +35,7 @@ def run_grid(
     runs: Sequence[PlannedRun], out: Path, splits: Sequence[str], jobs: int, threads: int
 ) -> Iterator[Outcome]:
     """Bring each run up to its predictions for `splits`, and yield its outcome as it ends."""
+    _describe_data.cache_clear()
     context = multiprocessing.get_context("forkserver")
     # AllenNLP takes ten seconds to import, and so it is imported once.
     context.set_forkserver_preload(["dance_plugins.experiments.training"])

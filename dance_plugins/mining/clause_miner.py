@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,20 +16,15 @@ from dance_plugins.mining.pairs import LeftOut, MinedPair, Paragraph
 from dance_plugins.mining.passages import Passage, split_passages
 from dance_plugins.mining.segmentation import sentence_spans
 from dance_plugins.mining.sides import clean_side
-from dance_plugins.syntax.pipelines import DEFAULT_SPACY_MODEL, load_spacy
+from dance_plugins.syntax.pipelines import DEFAULT_SPACY_MODEL, borrowed_parser
 from dance_plugins.syntax.text import MAX_CLAUSE_CHARACTERS
 
 if TYPE_CHECKING:
-    from spacy.language import Language
     from spacy.tokens import Doc
 
 # The parser errs too often on text that is longer, or has more parts.
 MAX_PASSAGE_CHARACTERS = 300
 MAX_COMMAS = 3
-
-_UNUSED_PIPES = ("ner", "lemmatizer", "attribute_ruler", "senter")
-# The threads of a cluster's worker share one pipeline, whose memory zones must not overlap.
-_PIPELINE_LOCK = threading.Lock()
 
 
 class _Candidate(NamedTuple):
@@ -48,8 +42,8 @@ class ClauseMiner:
     spacy_model: str = DEFAULT_SPACY_MODEL
 
     def describe(self) -> dict[str, object]:
-        with _PIPELINE_LOCK:
-            meta, pipes = self._pipeline().meta, self._pipeline().pipe_names
+        with borrowed_parser(self.spacy_model) as nlp:
+            meta, pipes = nlp.meta, nlp.pipe_names
         if meta["lang"] != "en" or not {"tagger", "parser"} <= set(pipes):
             raise DanceError(
                 f"{self.spacy_model} is no English pipeline with a tagger and a parser"
@@ -72,15 +66,11 @@ class ClauseMiner:
                         outcomes.append(found)
                     else:
                         candidates.append(found)
-        # Without a memory zone, the vocabulary keeps every new word of the corpus.
-        with _PIPELINE_LOCK, self._pipeline().memory_zone():
-            parses = self._pipeline().pipe((c.passage.text for c in candidates), batch_size=64)
+        with borrowed_parser(self.spacy_model) as nlp:
+            parses = nlp.pipe((c.passage.text for c in candidates), batch_size=64)
             for candidate, parse in zip(candidates, parses, strict=True):
                 outcomes += (self._pair(candidate, parse, each) for each in candidate.mentions)
         return iter(outcomes)
-
-    def _pipeline(self) -> Language:
-        return load_spacy(self.spacy_model, _UNUSED_PIPES)
 
     def _screen(self, paragraph: Paragraph, sentence: str) -> Iterator[_Candidate | LeftOut]:
         """Settle without the parser all that can be, since parsing is nearly all of the cost."""

@@ -57,23 +57,23 @@ _OTHER_SENTENCE_CONNECTIVES = re.split(
 )
 
 
-def _any_of(phrases: Iterable[str]) -> str:
+def any_of(phrases: Iterable[str]) -> str:
     longest_first = sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase))
     return "|".join(longest_first).replace(" ", r"\s+")
 
 
 _WORD_END = r"(?![^\W_]|['’-]\w)"
 _CLAUSE_CONNECTIVE = re.compile(
-    rf"(?<![^\W_])(?<!\w-)(?a:{_any_of(CLAUSE_CONNECTIVES)}){_WORD_END}", re.I
+    rf"(?<![^\W_])(?<!\w-)(?a:{any_of(CLAUSE_CONNECTIVES)}){_WORD_END}", re.I
 )
 _SENTENCE_CONNECTIVE = re.compile(
-    rf"(?a:{_any_of(SENTENCE_CONNECTIVES)}){_WORD_END}(?=(?P<comma>\s*,)?)", re.I
+    rf"(?a:{any_of(SENTENCE_CONNECTIVES)}){_WORD_END}(?=(?P<comma>\s*,)?)", re.I
 )
 # At the start of a sentence, "for" is nearly always a preposition.
 _KNOWN = {*SENTENCE_CONNECTIVES, *_OTHER_SENTENCE_CONNECTIVES, *CLAUSE_CONNECTIVES} - {"for"}
 _KNOWN_OPENING = re.compile(
     rf"""[\s_"'“‘(\[]*(?!instead\s+of\b|rather\s+than\b)
-    (?:(?:{_any_of(_KNOWN)}){_WORD_END}|(?:first|second|third|last),)""",
+    (?:(?:{any_of(_KNOWN)}){_WORD_END}|(?:first|second|third|last),)""",
     re.I | re.VERBOSE,
 )
 # "However long it takes" has an adjective or an adverb next; the connective has a clause.

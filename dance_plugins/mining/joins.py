@@ -44,8 +44,8 @@ _NO_CLAUSE_NEXT = re.compile(
     |get|see|go|give|make|take)\b(?![-'’])""",
     re.VERBOSE,
 )
-_PAUSES = words(", ; : -- — –")
-_MODIFIERS = words(
+PAUSES = words(", ; : -- — –")
+MODIFIERS = words(
     """even only just not n't especially particularly except save than simply merely partly chiefly
     mainly largely perhaps probably ever long soon shortly immediately right as much almost
     exactly precisely"""
@@ -86,7 +86,7 @@ def may_join(text: str, mention: Mention) -> bool:
         return True
     before = text[: mention.start].rstrip()
     # These have commoner uses, with no pause before them.
-    if mention.label in ("so", "yet", "for") and not before.endswith(tuple(_PAUSES)):
+    if mention.label in ("so", "yet", "for") and not before.endswith(tuple(PAUSES)):
         return False
     return _TWO_WORDS.search(before) is not None
 
@@ -115,7 +115,7 @@ def _coordinated(connective: Span) -> _HeadedClauses | LeftOut:
     word, doc = connective[0], connective.doc
     if word.i in (word.sent.start, word.sent.end - 1):
         return LeftOut.NO_TWO_CLAUSES
-    right = _verb_of_next_clause(word)
+    right = verb_of_next_clause(word)
     if right is None or (word.dep_ != "cc" and word.head != right):
         return LeftOut.NO_TWO_CLAUSES
     if right.head.i < word.i and right.dep_ in ("conj", "advcl"):
@@ -134,7 +134,7 @@ def _coordinated(connective: Span) -> _HeadedClauses | LeftOut:
     return (clause_before(left, word.i), left), (clause_after(right, word.i + 1), right)
 
 
-def _verb_of_next_clause(word: Token) -> Token | None:
+def verb_of_next_clause(word: Token) -> Token | None:
     """The highest head that lies after `word` and covers the next word, if it heads a clause."""
     top = next((t for t in word.doc[word.i + 1 : word.sent.end] if t.dep_ != "punct"), None)
     if top is None:
@@ -172,13 +172,13 @@ def _subordinated(connective: Span, label: str) -> _HeadedClauses | LeftOut:
     else:
         return LeftOut.NO_TWO_CLAUSES
     before = connective.doc[connective.sent.start : connective.start]
-    if (before and before[-1].lower_ in _MODIFIERS) or marker.nbor().lower_ in ("only", "ever"):
+    if (before and before[-1].lower_ in MODIFIERS) or marker.nbor().lower_ in ("only", "ever"):
         return LeftOut.MODIFIED_CONNECTIVE
 
     if attached.head.i > verb.i:
         return _fronted(connective, verb, attached.head)
     governor = _governing_clause(attached.head, connective.start)
-    if governor is None or _is_selected(before, governor, label):
+    if governor is None or is_selected(before, governor, label):
         return LeftOut.NO_TWO_CLAUSES
     second = clause_after(verb, connective.end, subordinate=True)
     # In "He chose, when she left, to stay", the main clause goes on after the other.
@@ -197,7 +197,7 @@ def _fronted(connective: Span, verb: Token, main: Token) -> _HeadedClauses | Lef
         return LeftOut.INCOMPLETE
     if first and first[0].lower_ in ("then", "yet", "however"):
         first = clause_after(main, first.start + 1)
-    if any(token.text in _PAUSES - {","} for token in doc[connective.end : first.start]):
+    if any(token.text in PAUSES - {","} for token in doc[connective.end : first.start]):
         return LeftOut.INCOMPLETE
     return (drop_lead_in(first, main), main), (trim(doc[connective.end : end]), verb)
 
@@ -211,11 +211,11 @@ def _divides_clearly(last: Token, first: Token) -> bool:
     return "npadvmod" not in (first.dep_, first.head.dep_)
 
 
-def _is_selected(before: Span, governor: Token, label: str) -> bool:
+def is_selected(before: Span, governor: Token, label: str) -> bool:
     """Whether earlier words call for the clause: "asked her if", "the day when", "as tall as"."""
     if label == "if" and _ASKING.search(before.text):
         return True
-    if before[-1].text in _PAUSES:
+    if before[-1].text in PAUSES:
         return False
     if label in ("as if", "as though"):
         return before[-1].lower_.startswith(_SEEMING) or governor.lower_.startswith(_SEEMING)

@@ -26,10 +26,10 @@ def read_paragraphs(lines: Iterable[str]) -> Iterator[str]:
     """
     body = _without_gutenberg(iter(lines))
     sample = _take_sample(body)
-    width = _wrap_width(sample)
+    width = wrap_width(sample)
     text = previous = ""
     for line in chain(sample, body):
-        if previous.endswith("\n") and not _continues(previous, line, width):
+        if previous.endswith("\n") and not continues(previous, line, width):
             yield from _unwrap(text)
             text = ""
         text += line
@@ -64,7 +64,11 @@ def _take_sample(lines: Iterator[str]) -> list[str]:
     return sample
 
 
-def _wrap_width(lines: list[str]) -> float | None:
+def ends_sentence(line: str) -> bool:
+    return _ENDS_SENTENCE.search(line.rstrip()[-8:]) is not None
+
+
+def wrap_width(lines: list[str]) -> float | None:
     """The usual length of a full line, or None if each line is a paragraph."""
     breaks = [
         (line.rstrip(), following.lstrip())
@@ -74,21 +78,21 @@ def _wrap_width(lines: list[str]) -> float | None:
     inside_sentences = [
         len(line)
         for line, following in breaks
-        if not _ENDS_SENTENCE.search(line[-8:]) and (following[0].islower() or 40 < len(line) < 130)
+        if not ends_sentence(line) and (following[0].islower() or 40 < len(line) < 130)
     ]
     if len(inside_sentences) <= 0.2 * len(breaks):
         return None
     return statistics.median(inside_sentences)
 
 
-def _continues(previous: str, line: str, width: float | None) -> bool:
+def continues(previous: str, line: str, width: float | None) -> bool:
     if width is None or previous.isspace() or line.isspace():
         return False
     if line.lstrip()[0].islower():
         return True
     # With no blank lines, a paragraph shows by its indent, or by the short line before it.
     indented = line[0].isspace() and not previous[0].isspace()
-    if indented and _ENDS_SENTENCE.search(previous.rstrip()[-8:]):
+    if indented and ends_sentence(previous):
         return False
     length = len(previous.rstrip())
     return length + len(line.split(maxsplit=1)[0]) > 0.6 * width and length < 2 * width

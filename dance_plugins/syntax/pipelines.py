@@ -1,5 +1,8 @@
 """Loading spaCy pipelines."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +13,9 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 DEFAULT_SPACY_MODEL = "en_core_web_md"
+_NOT_FOR_PARSING = ("ner", "lemmatizer", "attribute_ruler", "senter")
+# Threads share one pipeline, whose memory zones must not overlap.
+_PARSER_LOCK = threading.Lock()
 
 
 @cache
@@ -23,6 +29,13 @@ def load_spacy(
         return spacy.load(name, exclude=exclude)
     except OSError as error:
         raise _not_installed(name) from error
+
+
+@contextmanager
+def borrowed_parser(name: str = DEFAULT_SPACY_MODEL) -> Iterator["Language"]:
+    """A tagger and parser that forgets the block's new words. No `Doc` may outlive the block."""
+    with _PARSER_LOCK, (nlp := load_spacy(name, _NOT_FOR_PARSING)).memory_zone():
+        yield nlp
 
 
 @cache

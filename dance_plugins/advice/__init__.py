@@ -1,0 +1,1 @@
+"""Advice on the connectives of running text."""

@@ -1,0 +1,47 @@
+"""Capitals, when a word moves to or from the start of a sentence."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from dance_plugins.mining.segmentation import words
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+# These keep their capital, and are tagged as other adjectives and nouns are.
+_PEOPLES = words(
+    """Afghan African Albanian Algerian American Anglican Anglo Arab Arabian Arabic Argentine
+    Armenian Asian Athenian Australian Austrian Aztec Baptist Belgian Brazilian British Buddhist
+    Bulgarian Byzantine Canadian Caribbean Catholic Caucasian Celtic Chilean Chinese Christian
+    Colombian Confederate Confucian Croatian Cuban Czech Danish Darwinian Dominican Dutch Egyptian
+    Elizabethan English Ethiopian European Filipino Finnish French Freudian Georgian German Germanic
+    Ghanaian Gothic Greek Haitian Hawaiian Hebrew Hindu Hispanic Hungarian Icelandic Indian
+    Indonesian Iranian Iraqi Irish Islamic Israeli Italian Jamaican Japanese Jew Jewish Kenyan
+    Korean Kurdish Latin Latino Lebanese Lutheran Marxist Mayan Mediterranean Methodist Mexican
+    Mongol Mormon Moroccan Muslim Nazi Newtonian Nigerian Nordic Norman Norse Norwegian Olympic
+    Ottoman Pakistani Palestinian Persian Peruvian Polish Portuguese Protestant Prussian Republican
+    Roman Romanian Russian Saudi Saxon Scandinavian Scottish Serbian Shakespearean Sikh Slavic
+    Somali Soviet Spanish Spartan Swedish Swiss Syrian Taiwanese Thai Tibetan Turkish Ukrainian
+    Venezuelan Victorian Vietnamese Viking Welsh"""
+)
+
+
+def capitalize(text: str) -> str:
+    """Raise the first letter, except in a word such as "iPhone"."""
+    word = text.split(" ", 1)[0]
+    return text if word[1:] != word[1:].lower() else text[:1].upper() + text[1:]
+
+
+def in_case_of(written: str, connective: str) -> str:
+    if written.isupper():
+        return connective.upper()
+    return capitalize(connective) if written[0].isupper() else connective
+
+
+def in_mid_sentence(word: Token) -> str:
+    """The first letter of a sentence's first word, once other words stand before it."""
+    text, letter = word.text, word.text[0]
+    single_letter = len(text) == 1 and not (text == "A" and word.tag_ == "DT")
+    is_name = word.tag_.startswith("NNP") or not _PEOPLES.isdisjoint({text, text.removesuffix("s")})
+    return letter if is_name or single_letter or text[1:] != text[1:].lower() else letter.lower()

@@ -1,0 +1,88 @@
+"""The best ways to link two sentences, as one sentence or as two."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+
+from dance_plugins.advice import lexicon
+from dance_plugins.advice.casing import capitalize, in_mid_sentence
+from dance_plugins.advice.decisions import MOST_SUGGESTIONS, possible_here, relation_probabilities
+from dance_plugins.advice.finding import parse_sentences
+from dance_plugins.advice.language import NOT_ENGLISH, is_foreign
+from dance_plugins.advice.lexicon import CLAUSES, LEXICONS, SENTENCES
+from dance_plugins.advice.results import Joining, Link
+from dance_plugins.advice.scoring import Scorer
+from dance_plugins.advice.site import sides
+from dance_plugins.corpora.pair import NO_CONNECTIVE, get_clause
+from dance_plugins.errors import DanceError
+from dance_plugins.mining.connectives import opening_connective
+from dance_plugins.mining.layout import ends_sentence
+from dance_plugins.syntax.pipelines import borrowed_parser
+
+# Two sentences need no link if one is no more probable than anywhere, and no relation between
+# them as clauses is clear.
+_LEAST_LINK_PROBABILITY = 0.1
+_CLEAR_CLAUSE_RELATION = 0.5
+_OFFERED = {
+    CLAUSES: (*lexicon.OFFERED_COORDINATORS, *lexicon.OFFERED_SUBORDINATORS),
+    SENTENCES: lexicon.OFFERED_OPENERS,
+}
+
+
+def join_sentences(first: str, second: str, scorers: Mapping[str, Scorer]) -> Joining:
+    """A link's probability is that of its relation given some link, averaged over the models."""
+    first, second = (_tidy(*side) for side in (("first", first), ("second", second)))
+    if is_foreign(f"{first} {second}"):
+        raise DanceError(NOT_ENGLISH)
+    if mention := opening_connective(second):
+        second = _tidy("second", second[mention.end :].lstrip(" ,"))
+    with borrowed_parser() as nlp:
+        going_on = in_mid_sentence(parse_sentences(nlp, [second])[0][0]) + second[1:]
+    # Only two statements can become one sentence.
+    statements = first.endswith(".") and not first.endswith("..") and "?" not in second[-2:]
+    units = [unit for unit in scorers if unit == SENTENCES or statements]
+    if not units:
+        raise DanceError("this model joins clauses, so both sentences must be plain statements")
+
+    relations: dict[str, float] = defaultdict(float)
+    wordings: dict[str, list[tuple[float, str, str]]] = defaultdict(list)
+    needs_link = False
+    for unit in units:
+        scores = dict(possible_here(unit, scorers[unit].score([sides(first, second)])[0]))
+        linked = 1 - scores.pop(NO_CONNECTIVE, 0)
+        by_relation = relation_probabilities(unit, scores)
+        for relation, probability in by_relation.items():
+            relations[relation] += probability / max(linked, 1e-12) / len(units)
+        for label in (label for label in scores if label in _OFFERED[unit]):
+            wording = (
+                scores[label] / max(linked, 1e-12),
+                label,
+                _rewrite(first, label, going_on, unit),
+            )
+            wordings[LEXICONS[unit].senses[label][0]].append(wording)
+        if unit == SENTENCES or len(units) == 1:
+            needs_link |= linked >= _LEAST_LINK_PROBABILITY
+        else:
+            needs_link |= any(
+                p >= _CLEAR_CLAUSE_RELATION for r, p in by_relation.items() if r != "addition"
+            )
+    links = []
+    for relation in sorted(wordings, key=lambda relation: -relations[relation])[:MOST_SUGGESTIONS]:
+        _, label, rewrite = max(wordings[relation])
+        links.append(Link(label, relation, relations[relation], rewrite))
+    return Joining(needs_link, links)
+
+
+def _tidy(name: str, sentence: str) -> str:
+    text = " ".join(get_clause({name: sentence}, name).split()).rstrip(",;:")
+    if not re.search(r"[^\W\d_]", text):
+        raise DanceError(f'"{name}": the sentence has no words')
+    return capitalize(text if ends_sentence(text) else f"{text}.")
+
+
+def _rewrite(first: str, label: str, second: str, unit: str) -> str:
+    if unit == SENTENCES:
+        return f"{first} {capitalize(label)}, {second}"
+    # The stop of "in the U.S." belongs to the word too.
+    clause = first if re.search(r"\b(?:\w\.\w|etc)\.$", first) else first[:-1]
+    return f"{clause}{',' if label in lexicon.AFTER_COMMA else ''} {label} {second}"

@@ -1,0 +1,46 @@
+"""Making an advisor from the shipped models, or from any trained ones."""
+
+import os
+from collections.abc import Sequence
+
+from dance_plugins import load_predictor
+from dance_plugins.advice.advisor import Advisor
+from dance_plugins.advice.lexicon import CLAUSES, LEXICONS, SENTENCES
+from dance_plugins.advice.scoring import Calibration, Scorer
+from dance_plugins.bundled import PRETRAINED, pretrained_archive
+from dance_plugins.errors import input_error
+from dance_plugins.stored import read_stored
+
+CALIBRATION_FILE = PRETRAINED / "calibration.json"
+CALIBRATION_FORMAT = "dance-calibration", 1
+
+
+def default_advisor(cuda_device: int | None = None) -> Advisor:
+    calibrations = read_stored(CALIBRATION_FILE, *CALIBRATION_FORMAT)
+    predictors = {
+        u: load_predictor(pretrained_archive(u), cuda_device=cuda_device) for u in LEXICONS
+    }
+    # Both are heads on the same frozen transformer, so one copy of it will do.
+    predictors[SENTENCES]._model.encoder = predictors[CLAUSES]._model.encoder
+    return Advisor({u: Scorer(p, Calibration(**calibrations[u])) for u, p in predictors.items()})
+
+
+def advisor_from(
+    archives: Sequence[str | os.PathLike[str]], cuda_device: int | None = None
+) -> Advisor:
+    """Each model judges clauses or sentences, whichever more of its labels belong to."""
+    scorers = {}
+    for archive in archives:
+        if not os.path.exists(archive):  # noqa: PTH110
+            raise input_error(archive, None, "there is no such model archive")
+        predictor = load_predictor(archive, cuda_device=cuda_device)
+        labels = getattr(predictor._model, "labels", [])
+        known = {u: [k for k in labels if k in lexicon.senses] for u, lexicon in LEXICONS.items()}
+        unit = max(known, key=lambda unit: len(known[unit]))
+        if len({LEXICONS[unit].senses[label] for label in known[unit]}) < 2:
+            cause = f"advice needs connectives of two relations, and the labels are {labels}"
+            raise input_error(archive, None, cause)
+        if unit in scorers:
+            raise input_error(archive, None, f"an earlier model judges {unit} already")
+        scorers[unit] = Scorer(predictor)
+    return Advisor(scorers)

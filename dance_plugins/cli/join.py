@@ -1,0 +1,26 @@
+"""`dance join`: the best ways to link two sentences."""
+
+import argparse
+import json
+from dataclasses import asdict
+from typing import Any
+
+from dance_plugins import load_advisor
+from dance_plugins.advice.printing import describe_joining
+from dance_plugins.cli.arguments import add_model_option
+
+
+def add_parser(subparsers: Any) -> None:
+    about = "the best ways to link two sentences"
+    parser = subparsers.add_parser("join", help=f"print {about}", description=f"Print {about}.")
+    parser.set_defaults(run=run)
+    parser.add_argument("first", metavar="FIRST")
+    parser.add_argument("second", metavar="SECOND")
+    parser.add_argument("--json", action="store_true", help="print the answer as JSON")
+    add_model_option(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    joining = load_advisor(*arguments.model).join(arguments.first, arguments.second)
+    print(json.dumps(asdict(joining), indent=2) if arguments.json else describe_joining(joining))
+    return 0

@@ -1,0 +1,20 @@
+"""`dance model`: where a model that comes with the package lies."""
+
+import argparse
+from typing import Any
+
+from dance_plugins.bundled import PRETRAINED_MODELS, pretrained_archive
+
+
+def add_parser(subparsers: Any) -> None:
+    about = "the path of a trained model that comes with DAnCE, for `allennlp predict`"
+    parser = subparsers.add_parser("model", help=f"print {about}", description=f"Print {about}.")
+    parser.set_defaults(run=run)
+    parser.add_argument(
+        "name", nargs="?", choices=PRETRAINED_MODELS, default="dance_ga", help="default: dance_ga"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    print(pretrained_archive(arguments.name))
+    return 0

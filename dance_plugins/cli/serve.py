@@ -1,0 +1,62 @@
+"""`dance serve`: the advice page and its API."""
+
+import argparse
+import ipaddress
+import socket
+from typing import Any
+
+from dance_plugins import load_advisor, load_predictor
+from dance_plugins.bundled import pretrained_archive
+from dance_plugins.cli.arguments import add_model_option
+from dance_plugins.errors import DanceError
+
+_WARM_UP = "We stayed in.", "It was raining."
+
+
+def add_parser(subparsers: Any) -> None:
+    about = "the advice page and its API"
+    parser = subparsers.add_parser("serve", help=f"serve {about}", description=f"Serve {about}.")
+    parser.set_defaults(run=run)
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="default: %(default)s, this machine alone"
+    )
+    parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
+    add_model_option(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    import uvicorn
+
+    from dance_plugins.web.app import create_app
+
+    # The port is taken first, so that a busy one is known before the models load.
+    with _listen(arguments.host, arguments.port) as listener:
+        address, port = listener.getsockname()[:2]
+        name = f"[{address}]" if ":" in address else address
+        # Under any other name, a request to this machine comes from another site's page.
+        is_local = ipaddress.ip_address(address).is_loopback
+        hosts = ["localhost", arguments.host, name] if is_local else ["*"]
+        print("Loading the models...", flush=True)
+        advisor, predictor = (
+            load_advisor(*arguments.model),
+            load_predictor(pretrained_archive("dance_ga")),
+        )
+        advisor.join(*_WARM_UP)
+        predictor.predict(*_WARM_UP)
+        app = create_app(advisor, predictor, hosts)
+        if not is_local:
+            print("Anyone who can reach this port can use it, and essays travel unencrypted.")
+        print(f"DAnCE is at http://{name}:{port}/ (Ctrl-C stops it)", flush=True)
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False)).run([listener])
+    return 0
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family)
+    except (OSError, OverflowError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise DanceError(
+            f"cannot listen on {host}:{port} ({cause}); see --host and --port"
+        ) from None

@@ -1,0 +1,1 @@
+"""How the shipped models are made. `make models` runs the steps in order."""

@@ -1,0 +1,29 @@
+import socket
+import threading
+from contextlib import ExitStack
+
+import pytest
+import uvicorn
+
+from dance_plugins import load_predictor
+from dance_plugins.bundled import pretrained_archive
+from dance_plugins.web.app import create_app
+
+
+@pytest.fixture(scope="module")
+def serve():
+    """Starts a real server for an advisor, and gives its address."""
+    predictor = load_predictor(pretrained_archive("dance_ga"), cuda_device=-1)
+    with ExitStack() as stack:
+
+        def start(advisor):
+            listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+            app = create_app(advisor, predictor, ["127.0.0.1"])
+            server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False))
+            thread = threading.Thread(target=server.run, args=[[listener]])
+            thread.start()
+            stack.callback(thread.join)
+            stack.callback(setattr, server, "should_exit", True)
+            return f"http://127.0.0.1:{listener.getsockname()[1]}"
+
+        yield start

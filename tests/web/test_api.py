@@ -1,0 +1,111 @@
+import http.client
+import logging
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from dance_plugins.web.guards import MAX_BODY_BYTES
+from tests.advising import sure_advisor
+from tests.training import ROOT
+
+JSON = {"Content-Type": "application/json"}
+
+
+def connect(address):
+    return httpx.Client(base_url=address, trust_env=False, timeout=120)
+
+
+@pytest.fixture(scope="module")
+def client(serve):
+    with connect(serve(sure_advisor())) as client:
+        yield client
+
+
+def test_the_routes_are_described_and_answer(client, caplog):
+    caplog.set_level(logging.DEBUG)
+    routes = {"/api/suggest", "/api/join", "/api/predict", "/api/health"}
+    assert set(client.get("/openapi.json").json()["paths"]) == routes
+    pair = {"first": "We left Zanzibar.", "second": "It was early."}
+    answer = client.post("/api/suggest", json={"text": "We left Zanzibar and it was early."}).json()
+    assert answer["advice"][0]["suggestions"][0]["rewrite"] == "We left Zanzibar, but it was early."
+    assert client.post("/api/join", json=pair).json()["links"][0]["connective"] == "but"
+    assert client.post("/api/predict", json=pair).json()["explanation"]["first"]["subject"] == "We"
+    assert "Zanzibar" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "message"),
+    [
+        ("suggest", b"{", "JSON"),
+        ("suggest", b'{"text": "\xff"}', "UTF-8"),
+        ("suggest", b"[" * 50_000, "JSON"),
+        ("suggest", b'{"text": 1}', "body.text"),
+        ("suggest", b'{"text": "secret", "eagerness": "wild"}', "body.eagerness"),
+        ("suggest", b'{"text": " "}', "empty"),
+        ("suggest", b'{"text": "a \\ud83d"}', "surrogate"),
+        ("suggest", b'{"text": "Nous sommes tous dans la maison de mon ami."}', "English"),
+        ("join", b'{"first": "secret"}', "body.second"),
+        ("predict", b'{"first": "secret", "second": ""}', "empty"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_body_gets_422(client, route, body, message):
+    response = client.post(f"/api/{route}", content=body, headers=JSON)
+    assert response.status_code == 422
+    assert message in response.json()["detail"]
+    assert "secret" not in response.text
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_a_large_body_is_refused_before_it_has_all_come(client, chunked):
+    connection = http.client.HTTPConnection("127.0.0.1", client.base_url.port, timeout=60)
+    connection.putrequest("POST", "/api/suggest")
+    size = MAX_BODY_BYTES + 1
+    connection.putheader(
+        *(("Transfer-Encoding", "chunked") if chunked else ("Content-Length", size))
+    )
+    connection.endheaders(b"%x\r\n%s\r\n" % (size, b"a" * size) if chunked else None)
+    assert connection.getresponse().status == 413
+    connection.close()
+
+
+def test_only_the_servers_own_name_is_answered(client):
+    assert client.get("/", headers={"Host": "other.invalid"}).status_code == 400
+    assert "default-src 'self'" in client.get("/").headers["Content-Security-Policy"]
+
+
+def test_health_answers_while_eight_clients_wait_for_the_model(serve):
+    entered, release = threading.Event(), threading.Event()
+
+    def slow(first, second):
+        entered.set()
+        release.wait(60)
+        return "but"
+
+    with connect(serve(sure_advisor(slow))) as client, ThreadPoolExecutor(8) as pool:
+        texts = [f"We left town {n} and it was early." for n in range(8)]
+        waiting = [pool.submit(client.post, "/api/suggest", json={"text": t}) for t in texts]
+        assert entered.wait(60)
+        assert client.get("/api/health").json()["status"] == "ok"
+        assert not any(future.done() for future in waiting)
+        release.set()
+        rewrites = [f.result().json()["advice"][0]["suggestions"][0]["rewrite"] for f in waiting]
+    assert rewrites == [text.replace(" and", ", but") for text in texts]
+
+
+def test_eight_clients_at_once_get_what_each_gets_alone(serve, default_advisor):
+    texts = (ROOT / "examples/essay.txt").read_text(encoding="utf-8").split("\n\n")
+
+    def ask(text):
+        advice = client.post("/api/suggest", json={"text": text}).json()["advice"]
+        return [(a["start"], a["suggestions"][0]["rewrite"]) for a in advice]
+
+    with connect(serve(default_advisor)) as client, ThreadPoolExecutor(8) as pool:
+        alone = list(map(ask, texts))
+        for scorer in default_advisor.scorers.values():
+            scorer.forget()
+        assert list(pool.map(ask, texts)) == alone
+    assert len(texts) == 8
+    assert sum(map(bool, alone)) >= 3
