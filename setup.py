@@ -70,7 +70,7 @@ setup(
         "cluster": ["dask[distributed]"],
         "dev": [
             "dask[distributed]",
-            "httpx",
+            "httpx2",
             "hypothesis",
             "mypy",
             "pytorch-tree-lstm==0.1.3",

@@ -21,16 +21,15 @@ local with(recipe) = std.mapWithKey(function(_, config) config { vocabulary: { m
   desse: with({}) { ngrams: ngrams, transformer: transformer + weights(0.75) },
   novels: with(weights(0.6) + { dropout:: 0.2, trainer+: { optimizer+: { lr: 0.001 } } }) {
     ngrams: ngrams,
-    transformer: transformer + weights(0.4),
+    transformer: transformer + weights(0.4) + { trainer+: { optimizer+: { lr: 0.0004 } } },
   },
   // The score weighs the labels equally, and so does training.
   wikipedia: {
     ngrams: ngrams + weights(1),
     word_pairs: (import '../training_configs/word_pairs.jsonnet') + weights(1),
     decomposable_attention: (import '../training_configs/decomposable_attention.jsonnet') {
-      vectors+:: { trainable: true },
-      vocabulary: { min_count: { tokens: 5 } },
-      trainer+: { optimizer+: { parameter_groups: [[['offsets$'], { lr: 0.02 }]] } },
+      data_loader+: { balance_labels: false },
+      model+: { class_weights: 'balanced', class_weight_power: 1 },
     },
     transformer: transformer + weights(1) + { join:: 'sentences', trainer+: { optimizer+: { lr: 0.0003 } } },
   },

@@ -3,7 +3,7 @@ import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
+import httpx2
 import pytest
 
 from dance_plugins.web.guards import MAX_BODY_BYTES
@@ -14,7 +14,7 @@ JSON = {"Content-Type": "application/json"}
 
 
 def connect(address):
-    return httpx.Client(base_url=address, trust_env=False, timeout=120)
+    return httpx2.Client(base_url=address, trust_env=False, timeout=120)
 
 
 @pytest.fixture(scope="module")
