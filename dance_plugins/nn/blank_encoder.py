@@ -1,5 +1,6 @@
 """A pretrained masked language model's vector at a blank."""
 
+from contextvars import ContextVar
 from typing import Any, Self
 
 import torch
@@ -12,6 +13,8 @@ from dance_plugins.nn.int8_linear import use_int8
 
 _SAMPLE_LENGTH = 48
 _PIECES_A_CPU_PASS = 320
+# Where the blanks of the running pass are. Threads may share an encoder.
+_BLANKS: ContextVar[tuple[Tensor, Tensor] | None] = ContextVar("blanks", default=None)
 
 
 class BlankEncoder(nn.Module):
@@ -47,6 +50,8 @@ class BlankEncoder(nn.Module):
         self.fingerprint = Fingerprint((p for p in self.parameters() if not p.requires_grad), name)
         leave_out_frozen(self)
         self.train()
+        if self.frozen and transformer.config.model_type in ("bert", "roberta"):
+            transformer.encoder.layer[-1].attention.output.register_forward_pre_hook(_keep_blanks)
         if int8:
             # The same few columns are large whatever the text, so any word pieces will show them.
             length = min(_SAMPLE_LENGTH, transformer.config.max_position_embeddings // 2)
@@ -74,10 +79,20 @@ class BlankEncoder(nn.Module):
 
     def _encode(self, ids: Tensor, mask: Tensor, blank: Tensor) -> Tensor:
         ids = ids.masked_fill(~mask, self.transformer.config.pad_token_id or 0)
-        output = self.transformer(ids, attention_mask=mask.long(), output_hidden_states=True)
-        layers = [*output.hidden_states[-self.output_layers : -1], output.last_hidden_state]
         at_blank = torch.arange(len(ids), device=ids.device), blank.max(dim=1).indices
-        return torch.cat([states[at_blank] for states in layers], dim=1)
+        earlier = _BLANKS.set(at_blank)
+        try:
+            output = self.transformer(ids, attention_mask=mask.long(), output_hidden_states=True)
+        finally:
+            _BLANKS.reset(earlier)
+        layers = [*output.hidden_states[-self.output_layers : -1], output.last_hidden_state]
+        return torch.cat([s[:, 0] if s.size(1) == 1 else s[at_blank] for s in layers], dim=1)
+
+
+def _keep_blanks(_: nn.Module, inputs: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
+    """After the last attention, no other position can reach the blank, so they are dropped."""
+    at_blank = _BLANKS.get()
+    return inputs if at_blank is None else tuple(x[at_blank].unsqueeze(1) for x in inputs)
 
 
 def _top_layers(transformer: Any, count: int) -> list[nn.Module]:

@@ -9,6 +9,8 @@ from torch import Tensor, nn
 _MAX_WEIGHT = 63
 _MAX_INPUT = 127
 _ZERO = 128
+# A cast drops the fraction, so a half more rounds to the nearest.
+_ROUNDING_ZERO = torch.tensor(_ZERO + 0.5)
 
 
 class Int8Linear(nn.Module):
@@ -35,12 +37,15 @@ class Int8Linear(nn.Module):
         rows = inputs.flatten(0, -2)
         if self._input_scale is not None:
             rows = rows / self._input_scale
-        scales = rows.abs().amax(dim=1, keepdim=True).clamp_min_(1e-12) / _MAX_INPUT
-        # The cast drops the fraction, so a half more rounds to the nearest.
-        integers = (rows / scales).add_(_ZERO + 0.5).to(torch.uint8)
-        outputs = _multiply(integers, *self._packed).mul_(scales)
-        if self.bias is not None:
-            outputs += self.bias
+        # Each pass over the rows costs, so none makes a copy that it can do without.
+        largest = rows.amax(dim=1, keepdim=True).maximum(-rows.amin(dim=1, keepdim=True))
+        scales = largest.clamp_min_(1e-12) / _MAX_INPUT
+        integers = torch.addcdiv(_ROUNDING_ZERO, rows, scales).to(torch.uint8)
+        outputs = _multiply(integers, *self._packed)
+        if self.bias is None:
+            outputs *= scales
+        else:
+            torch.addcmul(self.bias, outputs, scales, out=outputs)
         return outputs.view(*inputs.shape[:-1], -1)
 
     def _pack(self) -> tuple[Tensor, Tensor]:
