@@ -114,7 +114,7 @@ def reliability(bins: Mapping[str, Sequence[Mapping[str, float]]]) -> Figure:
 @_as_svg
 def anchor_graphs(explanation: Mapping[str, Any]) -> Figure:
     sides = [explanation["first"], explanation["second"]]
-    figure = Figure((0.3 + 0.075 * max(_positions(side["words"])[-1] for side in sides), 3.9))
+    figure = Figure((0.3 + 0.1 * max(_positions(side["words"])[-1] for side in sides), 3.9))
     for axes, side in zip(figure.subplots(2, sharex=True), sides, strict=True):
         _draw_clause(axes, side)
     return figure
