@@ -4,7 +4,7 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from dance_plugins.advice.advisor import Advisor
@@ -86,8 +86,7 @@ def swap(text: str, connective: Connective, word: str) -> tuple[str, int]:
 def _deletions(genre: str, split: str) -> Iterator[tuple[str, int, str, str, str]]:
     """The paragraph with an opener deleted, its place, its relation, and the two sentences."""
     for _, _, text in paragraphs(genre)[split]:
-        spans = list(sentence_spans(text))
-        for (before, _), (start, end) in zip(spans, spans[1:], strict=False):  # noqa: RUF007
+        for (before, _), (start, end) in pairwise(sentence_spans(text)):
             mention = opening_connective(text[start:end])
             if mention and (rest := text[start + mention.end : end].lstrip(", ")).count(" "):
                 second = rest[0].upper() + rest[1:]

@@ -31,9 +31,9 @@ class BlobCache:
         """The values of those keys that have a sound one."""
         found = {}
         with self._forgiving(), self._connect() as database:
-            for chunk in chunked(keys, _KEYS_PER_QUERY):
+            for chunk in map(set, chunked(keys, _KEYS_PER_QUERY)):
                 query = f"SELECT * FROM {self._table} WHERE key IN ({','.join('?' * len(chunk))})"
-                for key, value, checksum in database.execute(query, chunk):
+                for key, value, checksum in database.execute(query, tuple(chunk)):
                     intact = isinstance(value, bytes) and key in chunk
                     if intact and zlib.crc32(key + value) == checksum:
                         found[key] = value

@@ -7,6 +7,7 @@ with no link, and they alone make the validation and test data, which so have na
 import json
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from dance_plugins.advice.lexicon import CLAUSES, LEXICONS, SENTENCES
@@ -42,7 +43,7 @@ def _rows(unit: str, split: str) -> Iterator[dict[str, str | None]]:
             for site in sites_of(paragraph.text)
             if site.unit == unit
         )
-        for _, (source, site) in zip(range(count), found, strict=False):
+        for source, site in islice(found, count):
             label = stand_ins[site.observed or NO_CONNECTIVE]
             yield {"first": site.first, "second": site.second, "source": source, "label": label}
 

@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,8 +61,8 @@ def _sample(genre: str) -> dict[str, list[Sampled]]:
     extracted = genre == "wikipedia"
     for source, texts in by_source.items():
         whole = (text for text in sorted(texts, key=_rank) if not has_hole(text, extracted))
-        kept = zip(range(_MOST_OF_A_DOCUMENT[genre]), whole, strict=False)
-        found[split_of[source]] += (Sampled(genre, source, text) for _, text in kept)
+        kept = islice(whole, _MOST_OF_A_DOCUMENT[genre])
+        found[split_of[source]] += (Sampled(genre, source, text) for text in kept)
     return {split: sorted(found[split], key=lambda p: _rank(p.text)) for split in SPLITS}
 
 

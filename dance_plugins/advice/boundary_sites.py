@@ -74,10 +74,11 @@ def _word_after_opener(match: re.Match[str], doc: Doc) -> Token | None:
 def _site(
     sentence: Prose, match: re.Match[str], first: str, second: str, edits: dict[str, Edit]
 ) -> Site | None:
-    if not sentence.is_editable(*match.span("word")) or not all(sides(first, second)):
+    first, second = sides(first, second)
+    if not (sentence.is_editable(*match.span("word")) and first and second):
         return None
     spans = sentence.span(*match.span("word")), sentence.span(0, len(sentence.text))
-    return Site(SENTENCES, match["word"].lower(), *spans, *sides(first, second), edits)
+    return Site(SENTENCES, match["word"].lower(), *spans, first, second, edits)
 
 
 def _swaps(

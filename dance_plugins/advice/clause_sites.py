@@ -43,6 +43,8 @@ _ASIDES = ("appos", "relcl", "acl", "advcl", "parataxis", "prep", "npadvmod", "a
 
 def clause_sites(essay: str, sentence: Prose, doc: Doc) -> Iterator[Site]:
     mentions = list(clause_connectives(sentence.text))
+    # A second "but" or "because" in one sentence reads badly.
+    taken = {mention.label for mention in mentions} - {"and"}
     for label, start, end in mentions:
         connective = doc.char_span(start, end)
         if label not in LEXICONS[CLAUSES].senses or connective is None:
@@ -54,10 +56,11 @@ def clause_sites(essay: str, sentence: Prose, doc: Doc) -> Iterator[Site]:
             continue
         fronted = label in SUBORDINATORS and _attachment(connective, verb).head.i > verb.i
         halves = _fronted_halves(connective, verb) if fronted else _halves(connective, verb, label)
-        if halves is None or not all(re.search(r"\w", half) for half in sides(*halves)):
+        if halves is None:
             continue
-        # A second "but" or "because" in one sentence reads badly.
-        taken = {mention.label for mention in mentions} - {"and"}
+        first, second = sides(*halves)
+        if not all(re.search(r"\w", side) for side in (first, second)):
+            continue
         offers = OFFERED_SUBORDINATORS if fronted else _offers(connective, verb, label)
         # With no condition, the tenses of "If we had left, we would be home" have to change.
         if label == "if" and _UNREAL.search(sentence.text):
@@ -68,7 +71,7 @@ def clause_sites(essay: str, sentence: Prose, doc: Doc) -> Iterator[Site]:
             if offer not in taken
         }
         spans = sentence.span(start, end), sentence.span(0, len(sentence.text))
-        yield Site(CLAUSES, label, *spans, *sides(*halves), edits, fronted)
+        yield Site(CLAUSES, label, *spans, first, second, edits, fronted)
 
 
 def _coordinated(connective: Span) -> Token | None:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 CLAUSES, SENTENCES = "clauses", "sentences"
-RELATIONS = ("contrast", "cause", "result", "time", "condition", "addition", "example")
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,8 @@ def _dataset(name: str, models: dict[str, list[_Run]], split: str) -> dict[str, 
         runs.sort(key=lambda run: run.record["seed"])
         _check_comparable(runs, reference, split)
     data = reference.record["data"]
-    test, validation = (_Split(models, part, reference) for part in (split, "validation"))
+    test = _Split(models, split, reference)
+    validation = test if split == "validation" else _Split(models, "validation", reference)
     majority = min(data["train"]["labels"].items(), key=lambda item: (-item[1], item[0]))[0]
     answers = {MAJORITY: test.always(majority)} | test.answers
     on_validation = {MAJORITY: validation.always(majority)} | validation.answers

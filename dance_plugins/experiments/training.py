@@ -60,9 +60,8 @@ def _train(folder: RunFolder) -> None:
     saved = [path.stat().st_mtime for path in folder.training.glob("training_state_*.th")]
     # Of a killed attempt, the time up to its last checkpoint counts.
     seconds = record["seconds"] + max(0, max(saved) - record["started"]) if saved else 0
-    started = time.time()
-    folder.update(started=started, seconds=seconds, resumed=bool(saved), **_environment())
-    resume = bool(saved)
+    started, resume = time.time(), bool(saved)
+    folder.update(started=started, seconds=seconds, resumed=resume, **_environment())
     train_model(Params(record["config"]), folder.training, recover=resume, force=not resume)
     folder.update(seconds=round(seconds + time.time() - started, 1))
 

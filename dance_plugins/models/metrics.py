@@ -6,6 +6,8 @@ from allennlp.training.metrics import Metric
 from overrides import overrides
 from torch import Tensor
 
+from dance_plugins.evaluation.scores import accuracy, f1_by_label, macro_f1
+
 
 class ConnectiveScores(Metric):
     """`accuracy`, `macro_f1`, and at the end of an epoch `f1_<label>`.
@@ -29,13 +31,9 @@ class ConnectiveScores(Metric):
     def get_metric(self, reset: bool = False) -> dict[str, float]:
         counts = dist_reduce_sum(self._counts) if reset else self._counts
         confusion = counts.cpu().numpy().reshape(len(self._labels), -1)
-        right, seen = confusion.diagonal(), confusion.sum(axis=0) + confusion.sum(axis=1)
-        f1 = 2 * right / seen.clip(min=1)
-        scores = {
-            "accuracy": float(right.sum() / max(confusion.sum(), 1)),
-            "macro_f1": float(f1.sum() / max((seen > 0).sum(), 1)),
-        }
+        scores = {"accuracy": float(accuracy(confusion)), "macro_f1": float(macro_f1(confusion))}
         if reset:
+            f1 = f1_by_label(confusion)
             scores |= {f"f1_{label}": float(f1[i]) for i, label in enumerate(self._labels)}
             self.reset()
         return scores
