@@ -48,9 +48,9 @@ corpora/wikipedia/test.jsonl: | setup
 	$(BIN)/dance mine sentences $(DATA)/wikipedia --out $(@D) --balance 500 $(SHARES)
 
 corpora/advice_sentences/test.jsonl: corpora/novels8/test.jsonl corpora/wikipedia/test.jsonl
-	$(BIN)/python -m recipes.advice_corpora
+	$(BIN)/python -m research.recipes.advice_corpora
 
 models: corpora corpora/advice_sentences/test.jsonl
-	$(BIN)/dance experiment experiments/advice.jsonnet
-	$(BIN)/dance experiment experiments/papers.jsonnet --only novels5/dance_ga/seed-13
-	$(BIN)/python -m recipes.ship
+	$(BIN)/dance experiment research/advice.jsonnet
+	$(BIN)/dance experiment research/papers.jsonnet --only novels5/dance_ga/seed-13
+	$(BIN)/python -m research.recipes.ship

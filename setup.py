@@ -4,8 +4,8 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 ROOT = Path(__file__).parent
-VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "dance_plugins/__init__.py").read_text())[0]
-# The wheel carries these folders inside the package; see dance_plugins/bundled.py.
+VERSION = re.findall(r'VERSION = "(.+)"', (ROOT / "dance_plugins/settings.py").read_text())[0]
+# The wheel carries these folders inside the package; see dance_plugins/storage/bundled.py.
 BUNDLED = {
     f"dance_plugins._bundled.{folder.replace('/', '.')}": folder
     for folder in ("training_configs", "training_configs/parts", "fixtures/sample")

@@ -13,9 +13,9 @@ from dance_plugins.advice.lexicon import CLAUSES, LEXICONS, SENTENCES
 from dance_plugins.advice.site import Site
 from dance_plugins.mining.connectives import opening_connective
 from dance_plugins.mining.joins import find_joins
-from dance_plugins.mining.segmentation import sentence_spans
 from dance_plugins.syntax.pipelines import borrowed_parser
-from recipes.documents import paragraphs, sites_of
+from dance_plugins.text.segmentation import sentence_spans
+from research.recipes.documents import paragraphs, sites_of
 
 _PARAGRAPHS = {"wikipedia": 350, "novels": 100}
 _DELETIONS = {"wikipedia": 200, "novels": 50}

@@ -15,13 +15,13 @@ from more_itertools import chunked
 
 from benchmarks.timing import report, seconds, speed_ratios
 from dance_plugins.advice.advisor import Advisor
-from dance_plugins.advice.essay import Essay
-from dance_plugins.advice.essay_files import read_essay
 from dance_plugins.advice.finding import find_sites
-from dance_plugins.advice.scoring import Scorer
-from dance_plugins.bundled import pretrained_archive
 from dance_plugins.corpora.datasets import read_pairs
 from dance_plugins.corpora.pair import Pair
+from dance_plugins.inference.scorer import Scorer
+from dance_plugins.storage.bundled import pretrained_archive
+from dance_plugins.text.essay import Essay
+from dance_plugins.text.essay_files import read_essay
 from dance_plugins.web.app import create_app
 
 ESSAY = Path(__file__).parent.parent / "examples" / "essay.txt"
@@ -43,12 +43,12 @@ def _scored(advisor: Advisor) -> int:
 
 
 def _ready_batches(predictor: Any, pairs: Sequence[Pair]) -> list[dict[str, torch.Tensor]]:
-    reader, batches = predictor._dataset_reader, []
+    reader, batches = predictor.reader, []
     for instances in chunked(reader.pairs_to_instances(pairs), _PLAIN_BATCH_SIZE):
         for instance in instances:
             reader.apply_token_indexers(instance)
         batch: Any = Batch(instances)
-        batch.index_instances(predictor._model.vocab)
+        batch.index_instances(predictor.model.vocab)
         batches.append(batch.as_tensor_dict()["text"]["pieces"])
     return batches
 
@@ -58,7 +58,7 @@ def essay_speed(advisor: Advisor, rounds: int) -> None:
     text, client = ESSAY.read_text(encoding="utf-8"), TestClient(create_app(advisor, None))
     sites = [site for batch, _ in find_sites(Essay.from_text(text)) for site in batch]
     work = [
-        (predictor._model.encoder.transformer, batch)
+        (predictor.model.encoder.transformer, batch)
         for unit, predictor in ((unit, _in_fp32(unit)) for unit in advisor.scorers)
         for batch in _ready_batches(
             predictor, [Pair(s.first, s.second) for s in sites if s.unit == unit]

@@ -8,8 +8,8 @@ from nltk import Tree
 
 from dance_plugins.syntax.benepar_anchors import BeneparAnchors, top_verb_phrase
 from dance_plugins.syntax.parser import ClauseParser
-from dance_plugins.syntax.text import normalize_clause
 from dance_plugins.syntax.treebank import read_trees, spaces_after
+from dance_plugins.text.normal_form import normalize_clause
 
 
 def exact_matches(trees: Sequence[Tree], parser: ClauseParser) -> int:

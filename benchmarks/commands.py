@@ -16,10 +16,10 @@ from more_itertools import chunked
 from benchmarks.runs import build_run, load_config
 from benchmarks.timing import Settings, report, seconds, speed_ratios
 from dance_plugins.corpora.datasets import read_pairs
-from dance_plugins.files import atomic_write
 from dance_plugins.predictors.connective import ConnectivePredictor
+from dance_plugins.storage.writing import atomic_write
 from dance_plugins.syntax.pipelines import load_spacy
-from dance_plugins.syntax.text import normalize_clause
+from dance_plugins.text.normal_form import normalize_clause
 
 _PREDICT_BATCH_SIZE = 64
 _MAX_PREDICTIONS = 2048

@@ -14,7 +14,7 @@ from benchmarks.runs import build_run, load_config
 from benchmarks.timing import Settings, report, seconds, speed_ratios
 from dance_plugins.encoders.anchor_gcn import AnchorGcnEncoder
 from dance_plugins.encoders.tree_lstm import TreeLstmEncoder
-from dance_plugins.models.sides import stack_sides
+from dance_plugins.models.stacking import stack_sides
 from dance_plugins.nn.pooling import masked_max
 
 INPUT_DIM, HIDDEN_DIM = 300, 256

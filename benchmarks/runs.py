@@ -8,7 +8,7 @@ from allennlp.common.util import prepare_environment
 
 import dance_plugins.plugin  # noqa: F401
 from benchmarks.timing import Settings
-from dance_plugins.bundled import bundled_folder
+from dance_plugins.storage.bundled import bundled_folder
 
 
 def config_path(name: str) -> str:

@@ -11,7 +11,7 @@ from benchmarks.runs import config_path
 from benchmarks.timing import report
 from dance_plugins.corpora.datasets import SPLITS, read_pairs
 from dance_plugins.corpora.pair import NO_CONNECTIVE
-from dance_plugins.files import atomic_write
+from dance_plugins.storage.writing import atomic_write
 
 _PAIRS = 400_000
 _VALIDATION_PAIRS = 2_000

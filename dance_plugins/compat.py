@@ -29,9 +29,9 @@ from allennlp.training.learning_rate_schedulers import ReduceOnPlateauLearningRa
 from allennlp.training.moving_average import MovingAverage
 from overrides import overrides
 
-from dance_plugins import archive_files
 from dance_plugins.errors import DanceError, input_error
-from dance_plugins.files import atomic_path
+from dance_plugins.storage import archive_files
+from dance_plugins.storage.writing import atomic_path
 
 logger = logging.getLogger(__name__)
 

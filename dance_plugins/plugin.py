@@ -5,8 +5,8 @@ import os
 import pkgutil
 import warnings
 
-from dance_plugins.config_variables import config_variables
 from dance_plugins.errors import DanceError
+from dance_plugins.settings import config_variables
 
 
 def _register() -> None:

@@ -3,10 +3,10 @@
 from types import SimpleNamespace
 
 from dance_plugins.advice.advisor import Advisor
-from dance_plugins.advice.essay import Essay
 from dance_plugins.advice.finding import find_sites
 from dance_plugins.advice.lexicon import LEXICONS
-from dance_plugins.advice.scoring import Scorer
+from dance_plugins.inference.scorer import Scorer
+from dance_plugins.text.essay import Essay
 
 
 class SurePredictor:

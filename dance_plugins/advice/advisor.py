@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from dance_plugins.advice.decisions import EAGERNESS, Decision, decide
-from dance_plugins.advice.essay import Essay
-from dance_plugins.advice.essay_files import read_essay
 from dance_plugins.advice.finding import find_sites
 from dance_plugins.advice.joining import join_sentences
 from dance_plugins.advice.lexicon import LEXICONS
 from dance_plugins.advice.results import Advice, Edit, Joining, Review, Suggestion
-from dance_plugins.advice.scoring import Probabilities, Scorer
 from dance_plugins.advice.site import Site
 from dance_plugins.errors import DanceError
+from dance_plugins.inference.scorer import Probabilities, Scorer
+from dance_plugins.text.essay import Essay
+from dance_plugins.text.essay_files import read_essay
 
 Progress = Callable[[int], object]
 """Is told each time that so many more sentences are done."""

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from dance_plugins.advice.casing import capitalize, in_case_of, in_mid_sentence
 from dance_plugins.advice.lexicon import LEXICONS, OFFERED_OPENERS, PARENTHETICALS, SENTENCES
-from dance_plugins.advice.prose import Prose
 from dance_plugins.advice.results import Edit
-from dance_plugins.advice.site import Site, sides
+from dance_plugins.advice.site import Site, nearest_words
 from dance_plugins.corpora.pair import NO_CONNECTIVE
 from dance_plugins.mining.clauses import heads_clause, heads_command
-from dance_plugins.mining.connectives import SUBORDINATORS, any_of, may_open_with_connective
-from dance_plugins.mining.layout import ends_sentence
-from dance_plugins.mining.segmentation import words
+from dance_plugins.mining.connectives import SUBORDINATORS, may_open_with_connective
+from dance_plugins.text.prose import Prose
+from dance_plugins.text.word_lists import any_of, words
+from dance_plugins.text.wrapping import ends_sentence
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -74,7 +74,7 @@ def _word_after_opener(match: re.Match[str], doc: Doc) -> Token | None:
 def _site(
     sentence: Prose, match: re.Match[str], first: str, second: str, edits: dict[str, Edit]
 ) -> Site | None:
-    first, second = sides(first, second)
+    first, second = nearest_words(first, second)
     if not (sentence.is_editable(*match.span("word")) and first and second):
         return None
     spans = sentence.span(*match.span("word")), sentence.span(0, len(sentence.text))
@@ -139,4 +139,4 @@ def _gap(essay: str, previous: Prose, sentence: Prose, doc: Doc) -> Site | None:
         offer: Edit(start, start + 1, f"{capitalize(offer)}, {letter}") for offer in OFFERED_OPENERS
     }
     whole = sentence.span(0, len(text))
-    return Site(SENTENCES, None, (start, start), whole, *sides(previous.text, text), edits)
+    return Site(SENTENCES, None, (start, start), whole, *nearest_words(previous.text, text), edits)

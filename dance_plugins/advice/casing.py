@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from dance_plugins.mining.segmentation import words
+from dance_plugins.text.word_lists import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -18,13 +18,13 @@ from dance_plugins.advice.lexicon import (
     OFFERED_COORDINATORS,
     OFFERED_SUBORDINATORS,
 )
-from dance_plugins.advice.prose import Prose
 from dance_plugins.advice.results import Edit
-from dance_plugins.advice.site import Site, sides
+from dance_plugins.advice.site import Site, nearest_words
 from dance_plugins.mining.clauses import heads_clause, heads_command, subject_of, tensed_word
 from dance_plugins.mining.connectives import COORDINATORS, SUBORDINATORS, clause_connectives
 from dance_plugins.mining.joins import MODIFIERS, PAUSES, is_selected, verb_of_next_clause
-from dance_plugins.mining.segmentation import words
+from dance_plugins.text.prose import Prose
+from dance_plugins.text.word_lists import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
@@ -58,7 +58,7 @@ def clause_sites(essay: str, sentence: Prose, doc: Doc) -> Iterator[Site]:
         halves = _fronted_halves(connective, verb) if fronted else _halves(connective, verb, label)
         if halves is None:
             continue
-        first, second = sides(*halves)
+        first, second = nearest_words(*halves)
         if not all(re.search(r"\w", side) for side in (first, second)):
             continue
         offers = OFFERED_SUBORDINATORS if fronted else _offers(connective, verb, label)

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dance_plugins.advice.lexicon import LEXICONS, SENTENCES
-from dance_plugins.advice.scoring import Probabilities
 from dance_plugins.advice.site import Site
 from dance_plugins.corpora.pair import NO_CONNECTIVE
+from dance_plugins.inference.scorer import Probabilities
 from dance_plugins.mining.connectives import SUBORDINATORS
 
 MOST_SUGGESTIONS = 3

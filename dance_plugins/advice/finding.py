@@ -7,9 +7,9 @@ from more_itertools import chunked
 
 from dance_plugins.advice.boundary_sites import boundary_sites
 from dance_plugins.advice.clause_sites import clause_sites
-from dance_plugins.advice.essay import Essay
 from dance_plugins.advice.site import Site
 from dance_plugins.syntax.pipelines import borrowed_parser
+from dance_plugins.text.essay import Essay
 
 if TYPE_CHECKING:
     from spacy.language import Language

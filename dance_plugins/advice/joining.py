@@ -8,16 +8,16 @@ from dance_plugins.advice import lexicon
 from dance_plugins.advice.casing import capitalize, in_mid_sentence
 from dance_plugins.advice.decisions import MOST_SUGGESTIONS, possible_here, relation_probabilities
 from dance_plugins.advice.finding import parse_sentences
-from dance_plugins.advice.language import NOT_ENGLISH, is_foreign
 from dance_plugins.advice.lexicon import CLAUSES, LEXICONS, SENTENCES
 from dance_plugins.advice.results import Joining, Link
-from dance_plugins.advice.scoring import Scorer
-from dance_plugins.advice.site import sides
+from dance_plugins.advice.site import nearest_words
 from dance_plugins.corpora.pair import NO_CONNECTIVE, get_clause
 from dance_plugins.errors import DanceError
+from dance_plugins.inference.scorer import Scorer
 from dance_plugins.mining.connectives import opening_connective
-from dance_plugins.mining.layout import ends_sentence
 from dance_plugins.syntax.pipelines import borrowed_parser
+from dance_plugins.text.language import NOT_ENGLISH, is_foreign
+from dance_plugins.text.wrapping import ends_sentence
 
 # Two sentences need no link if one is no more probable than anywhere, and no relation between
 # them as clauses is clear.
@@ -48,7 +48,7 @@ def join_sentences(first: str, second: str, scorers: Mapping[str, Scorer]) -> Jo
     wordings: dict[str, list[tuple[float, str, str]]] = defaultdict(list)
     needs_link = False
     for unit in units:
-        scores = dict(possible_here(unit, scorers[unit].score([sides(first, second)])[0]))
+        scores = dict(possible_here(unit, scorers[unit].score([nearest_words(first, second)])[0]))
         linked = 1 - scores.pop(NO_CONNECTIVE, 0)
         by_relation = relation_probabilities(unit, scores)
         for relation, probability in by_relation.items():

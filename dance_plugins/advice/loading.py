@@ -3,16 +3,21 @@
 import os
 from collections.abc import Sequence
 
-from dance_plugins import load_predictor
 from dance_plugins.advice.advisor import Advisor
 from dance_plugins.advice.lexicon import CLAUSES, LEXICONS, SENTENCES
-from dance_plugins.advice.scoring import Calibration, Scorer
-from dance_plugins.bundled import PRETRAINED, pretrained_archive
 from dance_plugins.errors import input_error
-from dance_plugins.stored import read_stored
+from dance_plugins.inference.loading import load_predictor
+from dance_plugins.inference.scorer import Calibration, Scorer
+from dance_plugins.storage.bundled import PRETRAINED, pretrained_archive
+from dance_plugins.storage.versioned import read_stored
 
 CALIBRATION_FILE = PRETRAINED / "calibration.json"
 CALIBRATION_FORMAT = "dance-calibration", 1
+
+
+def load_advisor(*archives: str | os.PathLike[str], cuda_device: int | None = None) -> Advisor:
+    """Load the default advisor, or one made of a model for clauses, one for sentences, or both."""
+    return advisor_from(archives, cuda_device) if archives else default_advisor(cuda_device)
 
 
 def default_advisor(cuda_device: int | None = None) -> Advisor:
@@ -21,7 +26,7 @@ def default_advisor(cuda_device: int | None = None) -> Advisor:
         u: load_predictor(pretrained_archive(u), cuda_device=cuda_device) for u in LEXICONS
     }
     # Both are heads on the same frozen transformer, so one copy of it will do.
-    predictors[SENTENCES]._model.encoder = predictors[CLAUSES]._model.encoder
+    predictors[SENTENCES].model.encoder = predictors[CLAUSES].model.encoder
     return Advisor({u: Scorer(p, Calibration(**calibrations[u])) for u, p in predictors.items()})
 
 
@@ -34,7 +39,7 @@ def advisor_from(
         if not os.path.exists(archive):  # noqa: PTH110
             raise input_error(archive, None, "there is no such model archive")
         predictor = load_predictor(archive, cuda_device=cuda_device)
-        labels = getattr(predictor._model, "labels", [])
+        labels = getattr(predictor, "labels", [])
         known = {u: [k for k in labels if k in lexicon.senses] for u, lexicon in LEXICONS.items()}
         unit = max(known, key=lambda unit: len(known[unit]))
         if len({LEXICONS[unit].senses[label] for label in known[unit]}) < 2:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from dance_plugins.advice.prose import Span
 from dance_plugins.advice.results import Edit
+from dance_plugins.text.prose import Stretch
 
 # How much of each side a model reads. The words next to the connective matter most.
 SIDE_CHARACTERS = 400
@@ -16,8 +16,8 @@ class Site:
 
     unit: str
     observed: str | None
-    span: Span
-    sentence: Span
+    span: Stretch
+    sentence: Stretch
     first: str
     second: str
     edits: Mapping[str, Edit]
@@ -26,7 +26,7 @@ class Site:
     """Whether it is written "OBSERVED second, first", which only a subordinator can be."""
 
 
-def sides(first: str, second: str) -> tuple[str, str]:
+def nearest_words(first: str, second: str) -> tuple[str, str]:
     """Cut both sides to the whole words that are nearest to the connective."""
     first, second = first.strip(" ,;:-–—"), second.strip(" ,;:-–—")
     if len(first) > SIDE_CHARACTERS:

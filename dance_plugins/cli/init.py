@@ -3,8 +3,9 @@
 import argparse
 from pathlib import Path
 
-from dance_plugins.bundled import bundled_folder
-from dance_plugins.files import atomic_path, atomic_write, open_text
+from dance_plugins.storage.bundled import bundled_folder
+from dance_plugins.storage.reading import open_text
+from dance_plugins.storage.writing import atomic_path, atomic_write
 
 _PLUGIN = "dance_plugins.plugin"
 

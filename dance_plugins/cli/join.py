@@ -5,7 +5,6 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from dance_plugins import load_advisor
 from dance_plugins.advice.printing import describe_joining
 from dance_plugins.cli.arguments import add_model_option
 
@@ -21,6 +20,8 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from dance_plugins.advice.loading import load_advisor
+
     joining = load_advisor(*arguments.model).join(arguments.first, arguments.second)
     print(json.dumps(asdict(joining), indent=2) if arguments.json else describe_joining(joining))
     return 0

@@ -5,9 +5,9 @@ import io
 import sys
 from collections.abc import Sequence
 
-from dance_plugins import __version__
 from dance_plugins.cli import experiment, init, join, mine, model, report, serve, setup, suggest
 from dance_plugins.errors import DanceError
+from dance_plugins.settings import VERSION
 
 # Each has `add_parser(subparsers)`, and sets `run(arguments) -> int` as its parser's default.
 _SUBCOMMANDS = (suggest, join, serve, model, setup, init, mine, experiment, report)
@@ -17,7 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="dance", description="Predict the connective that joins two clauses or sentences."
     )
-    parser.add_argument("--version", action="version", version=f"dance {__version__}")
+    parser.add_argument("--version", action="version", version=f"dance {VERSION}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for subcommand in _SUBCOMMANDS:
         subcommand.add_parser(subparsers)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from dance_plugins.cli.arguments import positive
 from dance_plugins.mining.connectives import CLAUSE_CONNECTIVE_SETS, CLAUSE_CONNECTIVES
-from dance_plugins.syntax.pipelines import DEFAULT_SPACY_MODEL
+from dance_plugins.settings import DEFAULT_SPACY_MODEL
 
 if TYPE_CHECKING:
     from dance_plugins.mining.pairs import Miner

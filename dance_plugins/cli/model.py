@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from dance_plugins.bundled import PRETRAINED_MODELS, pretrained_archive
+from dance_plugins.storage.bundled import PRETRAINED_MODELS, pretrained_archive
 
 
 def add_parser(subparsers: Any) -> None:

@@ -60,8 +60,8 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from dance_plugins.evaluation.output import insert_tables, write_report
-    from dance_plugins.evaluation.report import lay_out
+    from dance_plugins.experiments.report.contents import lay_out
+    from dance_plugins.experiments.report.output import insert_tables, write_report
 
     report = _gather(arguments)
     blocks = lay_out(report)
@@ -79,12 +79,13 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _gather(arguments: argparse.Namespace) -> dict[str, Any]:
     """Start from runs or a stored report; each option that is given replaces its part."""
-    from dance_plugins.evaluation import raters
-    from dance_plugins.evaluation.output import read_published
-    from dance_plugins.evaluation.summary import REPORT_FORMAT, rounded, summarize
-    from dance_plugins.evaluation.transfer import observed_against_predicted
+    from dance_plugins.corpora.ratings import read_answers, read_ratings
+    from dance_plugins.evaluation.raters import compare_raters
+    from dance_plugins.experiments.report.output import read_published
+    from dance_plugins.experiments.report.summary import REPORT_FORMAT, rounded, summarize
+    from dance_plugins.experiments.report.transfer import observed_against_predicted
     from dance_plugins.experiments.runs import find_runs
-    from dance_plugins.stored import read_stored
+    from dance_plugins.storage.versioned import read_stored
 
     if not (arguments.runs or arguments.ratings or arguments.transfer):
         raise DanceError("there is nothing to report; name runs, --ratings or --transfer")
@@ -103,8 +104,8 @@ def _gather(arguments: argparse.Namespace) -> dict[str, Any]:
     if arguments.published:
         report["published"] = read_published(arguments.published)
     if arguments.ratings:
-        items, path = raters.read_ratings(arguments.ratings), arguments.rated_predictions
-        report["raters"] = raters.compare_raters(items, path and raters.read_answers(path, items))
+        items, path = read_ratings(arguments.ratings), arguments.rated_predictions
+        report["raters"] = compare_raters(items, path and read_answers(path, items))
     if arguments.transfer:
         report["transfers"] = [observed_against_predicted(*pair) for pair in arguments.transfer]
     return rounded(report)

@@ -5,10 +5,9 @@ import ipaddress
 import socket
 from typing import Any
 
-from dance_plugins import load_advisor, load_predictor
-from dance_plugins.bundled import pretrained_archive
 from dance_plugins.cli.arguments import add_model_option
 from dance_plugins.errors import DanceError
+from dance_plugins.storage.bundled import pretrained_archive
 
 _WARM_UP = "We stayed in.", "It was raining."
 
@@ -27,6 +26,8 @@ def add_parser(subparsers: Any) -> None:
 def run(arguments: argparse.Namespace) -> int:
     import uvicorn
 
+    from dance_plugins.advice.loading import load_advisor
+    from dance_plugins.inference.loading import load_predictor
     from dance_plugins.web.app import create_app
 
     # The port is taken first, so that a busy one is known before the models load.

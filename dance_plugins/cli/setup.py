@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from dance_plugins.errors import DanceError
-from dance_plugins.syntax.pipelines import DEFAULT_SPACY_MODEL
+from dance_plugins.settings import DEFAULT_SPACY_MODEL
 
 # AllenNLP's pins would replace PyTorch with a release that drives no current GPU. What the two
 # really need is in setup.py.

@@ -10,13 +10,12 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dance_plugins import load_advisor
 from dance_plugins.cli.arguments import add_model_option
 from dance_plugins.errors import DanceError, input_error
 
 if TYPE_CHECKING:
-    from dance_plugins.advice.essay import Essay
     from dance_plugins.advice.results import Review
+    from dance_plugins.text.essay import Essay
 
 _STDIN = "-"
 
@@ -48,6 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from dance_plugins.advice import printing
+    from dance_plugins.advice.loading import load_advisor
 
     advisor = cache(lambda: load_advisor(*arguments.model))
     reviews: dict[str, Review] = {}
@@ -74,7 +74,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _essays(names: Sequence[str], faults: list[DanceError]) -> Iterator[tuple[str, Essay]]:
     """Go on past a bad file, which so costs neither the others' advice nor a model's loading."""
-    from dance_plugins.advice.essay_files import parse_essay, read_essay
+    from dance_plugins.text.essay_files import parse_essay, read_essay
 
     for name in dict.fromkeys(file for given in names for file in _expand(given, faults)):
         try:
@@ -89,8 +89,8 @@ def _essays(names: Sequence[str], faults: list[DanceError]) -> Iterator[tuple[st
 
 
 def _expand(name: str, faults: list[DanceError]) -> list[str]:
-    from dance_plugins.advice.essay_files import ESSAY_SUFFIXES, essays_in
     from dance_plugins.advice.printing import plain
+    from dance_plugins.text.essay_files import ESSAY_SUFFIXES, essays_in
 
     if name == _STDIN or not Path(name).is_dir():
         return [name]

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from dance_plugins.bundled import bundled_folder
 from dance_plugins.corpora.desse import read_desse
 from dance_plugins.corpora.pair import Pair
 from dance_plugins.corpora.pair_files import read_pair_file
 from dance_plugins.corpora.rows import Layout
 from dance_plugins.errors import DanceError
+from dance_plugins.storage.bundled import bundled_folder
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,9 @@ from pathlib import Path
 from dance_plugins.corpora.pair import Pair, make_pair
 from dance_plugins.corpora.rows import Layout, read_rows
 from dance_plugins.errors import DanceError
-from dance_plugins.files import atomic_path, cache_dir, checksum
+from dance_plugins.settings import cache_dir
+from dance_plugins.storage.reading import checksum
+from dance_plugins.storage.writing import atomic_path
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from dance_plugins.errors import DanceError, input_error
-from dance_plugins.syntax.text import check_clause
+from dance_plugins.text.normal_form import check_clause
 
 NO_CONNECTIVE = "none"
 # How DeSSE and the corpus of Malmi et al. spell it.

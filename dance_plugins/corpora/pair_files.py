@@ -8,7 +8,7 @@ from pathlib import Path
 from dance_plugins.corpora.pair import Pair, make_pair
 from dance_plugins.corpora.rows import Layout, Row, read_rows
 from dance_plugins.errors import DanceError, input_error
-from dance_plugins.files import COMPRESSION_SUFFIXES, open_text
+from dance_plugins.storage.reading import COMPRESSION_SUFFIXES, open_text
 
 _SUFFIXES = [
     format_suffix + compression

@@ -14,7 +14,7 @@ from more_itertools import peekable
 
 from dance_plugins.corpora.pair import Place
 from dance_plugins.errors import input_error
-from dance_plugins.files import open_text
+from dance_plugins.storage.reading import open_text
 
 logger = logging.getLogger(__name__)
 

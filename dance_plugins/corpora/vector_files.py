@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from dance_plugins.errors import input_error
-from dance_plugins.files import open_text
+from dance_plugins.storage.reading import open_text
 
 
 def read_vector_file(path: Path) -> tuple[list[str], np.ndarray]:

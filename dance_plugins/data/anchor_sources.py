@@ -2,9 +2,10 @@
 
 from allennlp.common import Registrable
 
-from dance_plugins.archive_files import keep_in_archive
+from dance_plugins.settings import DEFAULT_BENEPAR_MODEL
+from dance_plugins.storage.archive_files import keep_in_archive
 from dance_plugins.syntax.anchors import AnchorFinder, DependencyAnchors
-from dance_plugins.syntax.benepar_anchors import DEFAULT_BENEPAR_MODEL, BeneparAnchors
+from dance_plugins.syntax.benepar_anchors import BeneparAnchors
 
 
 class AnchorSource(Registrable):

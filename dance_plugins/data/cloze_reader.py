@@ -14,12 +14,13 @@ from more_itertools import chunked
 from overrides import overrides
 from transformers import AutoConfig, AutoTokenizer
 
-from dance_plugins.archive_files import keep_in_archive
 from dance_plugins.corpora.pair import Pair
 from dance_plugins.data.fields import ClauseField, ColumnIndexer
 from dance_plugins.data.pair_reader import PairReader
-from dance_plugins.data.pretrained import DEFAULT_TRANSFORMER, loading
-from dance_plugins.syntax.text import normalize_clause
+from dance_plugins.data.pretrained import loading
+from dance_plugins.settings import DEFAULT_TRANSFORMER
+from dance_plugins.storage.archive_files import keep_in_archive
+from dance_plugins.text.normal_form import normalize_clause
 
 logger = logging.getLogger(__name__)
 

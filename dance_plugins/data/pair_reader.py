@@ -18,7 +18,7 @@ from dance_plugins.corpora.rows import Layout
 from dance_plugins.data.fields import ClauseField, ConnectiveField
 from dance_plugins.data.tokenizers import ParsedClauseTokenizer, WordTokenizer
 from dance_plugins.data.word_vectors import WordVectorIndexer
-from dance_plugins.syntax.text import normalize_clause
+from dance_plugins.text.normal_form import normalize_clause
 
 _COLUMNS = ("first", "second", "label", "source", "id")
 

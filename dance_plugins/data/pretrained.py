@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 from dance_plugins.errors import DanceError
 
-DEFAULT_TRANSFORMER = "distilbert/distilroberta-base"
 _ABOUT_THE_POOLER = re.compile(r": \[('[\w.]*pooler[\w.]*',? ?)+\]")
 
 

@@ -9,12 +9,13 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Token, Tokenizer
 from overrides import overrides
 
-from dance_plugins.archive_files import keep_in_archive
 from dance_plugins.data.anchor_sources import AnchorSource, DependencySource
+from dance_plugins.settings import DEFAULT_SPACY_MODEL
+from dance_plugins.storage.archive_files import keep_in_archive
 from dance_plugins.syntax.cache import ParseCache
 from dance_plugins.syntax.clause import ParsedClause
 from dance_plugins.syntax.parser import ClauseParser
-from dance_plugins.syntax.pipelines import DEFAULT_SPACY_MODEL, load_spacy
+from dance_plugins.syntax.pipelines import load_spacy
 
 
 class ParsedToken(Token):

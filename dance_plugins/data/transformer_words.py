@@ -7,8 +7,8 @@ from allennlp.data.token_indexers import PretrainedTransformerMismatchedIndexer
 from allennlp.modules import TokenEmbedder
 from allennlp.modules.token_embedders import PretrainedTransformerMismatchedEmbedder
 
-from dance_plugins.archive_files import keep_in_archive
 from dance_plugins.data.pretrained import loading
+from dance_plugins.storage.archive_files import keep_in_archive
 
 
 @TokenIndexer.register("transformer_words")

@@ -12,13 +12,14 @@ from overrides import overrides
 from spacy.strings import get_string_id
 from torch import Tensor, nn
 
-from dance_plugins.archive_files import keep_in_archive
 from dance_plugins.corpora.vector_files import read_vector_file
 from dance_plugins.data.fields import ColumnIndexer
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.nn.fingerprint import Fingerprint
 from dance_plugins.nn.key_lookup import find_keys
-from dance_plugins.syntax.pipelines import DEFAULT_SPACY_MODEL, load_spacy
+from dance_plugins.settings import DEFAULT_SPACY_MODEL
+from dance_plugins.storage.archive_files import keep_in_archive
+from dance_plugins.syntax.pipelines import load_spacy
 
 _Table = tuple[np.ndarray, np.ndarray, np.ndarray]  # Word keys, the row of each, the vectors.
 

@@ -1,1 +1,1 @@
-"""From runs to scores, intervals, tests and the report."""
+"""Scores, intervals and tests: arithmetic only."""

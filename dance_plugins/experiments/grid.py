@@ -10,11 +10,11 @@ from typing import Any
 
 import _jsonnet
 
-from dance_plugins.bundled import bundled_folder
-from dance_plugins.config_variables import config_variables
 from dance_plugins.errors import DanceError, input_error
-from dance_plugins.files import open_text
-from dance_plugins.syntax.text import SURROGATE
+from dance_plugins.settings import config_variables
+from dance_plugins.storage.bundled import bundled_folder
+from dance_plugins.storage.reading import open_text
+from dance_plugins.text.normal_form import SURROGATE
 
 BASELINE = "ngrams"
 MAJORITY = "majority"

@@ -8,8 +8,8 @@ from typing import Any
 
 from dance_plugins.corpora.rows import Layout, read_rows
 from dance_plugins.errors import DanceError, input_error
-from dance_plugins.files import atomic_write
-from dance_plugins.stored import read_stored, write_stored
+from dance_plugins.storage.versioned import read_stored, write_stored
+from dance_plugins.storage.writing import atomic_write
 
 RUN_FORMAT = "dance-run", 1
 

@@ -11,14 +11,15 @@ import torch
 from allennlp.commands.train import train_model
 from allennlp.common import Params
 from allennlp.common.plugins import import_plugins
-from allennlp.predictors import Predictor
 from more_itertools import chunked
 
-from dance_plugins import __version__, load_predictor, plugin  # noqa: F401 (registers everything)
+import dance_plugins.plugin  # noqa: F401 (registers everything)
 from dance_plugins.corpora.pair import Pair
 from dance_plugins.errors import DanceError
 from dance_plugins.experiments.runs import RunFolder
+from dance_plugins.inference.loading import load_predictor
 from dance_plugins.predictors.text_predictor import PREDICTION_FORMAT_VERSION
+from dance_plugins.settings import VERSION
 
 _PACKAGES = ("allennlp", "torch", "torch-geometric", "transformers", "spacy", "numpy")
 _CURVES = ("training_loss", "validation_loss", "training_macro_f1", "validation_macro_f1")
@@ -67,7 +68,7 @@ def _train(folder: RunFolder) -> None:
 
 
 def _environment() -> dict[str, Any]:
-    versions = {"dance": __version__, "python": platform.python_version()}
+    versions = {"dance": VERSION, "python": platform.python_version()}
     return {
         "versions": versions | {name: metadata.version(name) for name in _PACKAGES},
         "machine": {
@@ -79,12 +80,12 @@ def _environment() -> dict[str, Any]:
     }
 
 
-def _predict(predictor: Predictor, data_path: Any) -> list[dict[str, Any]]:
-    reader: Any = predictor._dataset_reader
+def _predict(predictor: Any, data_path: Any) -> list[dict[str, Any]]:
+    reader = predictor.reader
     reader.max_instances = None  # A limit that was meant for training must not cut the test short.
     pairs: list[Pair] = reader.read_pairs(data_path)
     instances = list(reader.read(data_path))
-    model: Any = predictor._model
+    model = predictor.model
     if not hasattr(model, "labels"):
         raise DanceError("an experiment needs one of DAnCE's models, which know their labels")
     rows = {}

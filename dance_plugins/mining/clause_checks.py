@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from dance_plugins.mining.clauses import INTERJECTIONS, heads_clause, subject_of, tensed_word
 from dance_plugins.mining.connectives import CLAUSE_CONNECTIVES, COORDINATORS
 from dance_plugins.mining.pairs import LeftOut
-from dance_plugins.mining.segmentation import words
+from dance_plugins.text.word_lists import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

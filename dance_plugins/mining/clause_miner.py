@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dance_plugins.errors import DanceError
 from dance_plugins.mining.clauses import is_simple
+from dance_plugins.mining.cleaning import clean_side
 from dance_plugins.mining.connectives import Mention, clause_connectives
 from dance_plugins.mining.holes import has_hole
 from dance_plugins.mining.joins import join_at, may_join
-from dance_plugins.mining.pairs import LeftOut, MinedPair, Paragraph
+from dance_plugins.mining.pairs import LeftOut, MinedPair
 from dance_plugins.mining.passages import Passage, split_passages
-from dance_plugins.mining.segmentation import sentence_spans
-from dance_plugins.mining.sides import clean_side
-from dance_plugins.syntax.pipelines import DEFAULT_SPACY_MODEL, borrowed_parser
-from dance_plugins.syntax.text import MAX_CLAUSE_CHARACTERS
+from dance_plugins.settings import DEFAULT_SPACY_MODEL
+from dance_plugins.syntax.pipelines import borrowed_parser
+from dance_plugins.text.collections import Paragraph
+from dance_plugins.text.normal_form import MAX_CLAUSE_CHARACTERS
+from dance_plugins.text.segmentation import sentence_spans
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from dance_plugins.mining.connectives import CLAUSE_CONNECTIVES
-from dance_plugins.mining.segmentation import words
+from dance_plugins.text.word_lists import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

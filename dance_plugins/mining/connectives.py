@@ -1,8 +1,10 @@
 """The connectives, and finding them in plain text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
+
+from dance_plugins.text.word_lists import any_of
 
 # These stand between their clauses.
 COORDINATORS = ("and", "but", "or", "so", "yet", "for")
@@ -55,11 +57,6 @@ _OTHER_SENTENCE_CONNECTIVES = re.split(
     separately, similarly, simultaneously, specifically, still, subsequently, that is, that said,
     thereafter, thereby, thereupon, thirdly, thus, till, to this end, ultimately, whilst""",
 )
-
-
-def any_of(phrases: Iterable[str]) -> str:
-    longest_first = sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase))
-    return "|".join(longest_first).replace(" ", r"\s+")
 
 
 _WORD_END = r"(?![^\W_]|['’-]\w)"

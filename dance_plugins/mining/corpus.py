@@ -12,13 +12,14 @@ from typing import Any
 
 from tqdm import tqdm
 
-from dance_plugins import __version__
 from dance_plugins.errors import DanceError
 from dance_plugins.mining.inputs import Batch, Inputs
-from dance_plugins.mining.pairs import LeftOut, Miner, Paragraph
+from dance_plugins.mining.pairs import LeftOut, Miner
 from dance_plugins.mining.splits import assign_splits
 from dance_plugins.mining.store import MinedBatch, PairStore, digest, open_store
 from dance_plugins.mining.workers import Workers, start_workers
+from dance_plugins.settings import VERSION
+from dance_plugins.text.collections import Paragraph
 
 FORMAT = "dance-corpus"
 FORMAT_VERSION = 1
@@ -112,7 +113,7 @@ def _mine_batches(
     number = -1
     for number, paragraphs, size in batches:
         # A stored batch serves only for the same text and settings, so none can be stale.
-        batch_digest = digest(json.dumps([__version__, settings, paragraphs]))
+        batch_digest = digest(json.dumps([VERSION, settings, paragraphs]))
         if store.has(number, batch_digest):
             progress.update(size)
             continue
@@ -136,7 +137,7 @@ def _manifest(settings: Mapping[str, object], inputs: Inputs) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
-        "dance_version": __version__,
+        "dance_version": VERSION,
         "settings": settings,
         "input": {
             "files": len(inputs.sizes),

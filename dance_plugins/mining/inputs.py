@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dance_plugins.errors import DanceError, input_error
-from dance_plugins.files import open_text
-from dance_plugins.mining.documents import read_documents
-from dance_plugins.mining.pairs import Paragraph
+from dance_plugins.storage.reading import open_text
+from dance_plugins.text.collections import Paragraph, read_documents
 
 # About two seconds of parsing: little to lose in a crash, and enough to hide the cost of sending.
 BATCH_CHARACTERS = 200_000

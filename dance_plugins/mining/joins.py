@@ -27,7 +27,7 @@ from dance_plugins.mining.connectives import (
     clause_connectives,
 )
 from dance_plugins.mining.pairs import LeftOut
-from dance_plugins.mining.segmentation import words
+from dance_plugins.text.word_lists import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

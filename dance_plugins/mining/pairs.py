@@ -4,12 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-
-class Paragraph(NamedTuple):
-    source: str
-    text: str
-    # WikiExtractor drops templates, so in its text a doubled space shows where words were lost.
-    extracted: bool = False
+from dance_plugins.text.collections import Paragraph
 
 
 class MinedPair(NamedTuple):

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dance_plugins.mining.cleaning import EMPHASIS
 from dance_plugins.mining.connectives import CLAUSE_CONNECTIVES
-from dance_plugins.mining.sides import EMPHASIS
 
 _HIDDEN = "\0"
 _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")

@@ -6,15 +6,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dance_plugins.corpora.pair import NO_CONNECTIVE
+from dance_plugins.mining.cleaning import clean_side
 from dance_plugins.mining.connectives import (
     SENTENCE_CONNECTIVES,
     may_open_with_connective,
     opening_connective,
 )
 from dance_plugins.mining.holes import has_hole
-from dance_plugins.mining.pairs import LeftOut, MinedPair, Paragraph
-from dance_plugins.mining.segmentation import sentence_spans
-from dance_plugins.mining.sides import clean_side
+from dance_plugins.mining.pairs import LeftOut, MinedPair
+from dance_plugins.text.collections import Paragraph
+from dance_plugins.text.segmentation import sentence_spans
 
 MAX_SENTENCE_CHARACTERS = 1_000
 

@@ -11,14 +11,14 @@ from overrides import overrides
 from torch import Tensor, nn
 from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer
 
-from dance_plugins.archive_files import keep_in_archive
-from dance_plugins.blob_cache import BlobCache
 from dance_plugins.corpora.pair import NO_CONNECTIVE
-from dance_plugins.data.pretrained import DEFAULT_TRANSFORMER, loading
-from dance_plugins.files import cache_dir
+from dance_plugins.data.pretrained import loading
 from dance_plugins.models.connective_model import ConnectiveModel
 from dance_plugins.nn.blank_encoder import BlankEncoder
 from dance_plugins.nn.word_scores import WordScores
+from dance_plugins.settings import DEFAULT_TRANSFORMER, cache_dir
+from dance_plugins.storage.archive_files import keep_in_archive
+from dance_plugins.storage.blob_cache import BlobCache
 
 
 @Model.register("cloze_transformer")

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from dance_plugins.data.fields import text_of
 from dance_plugins.models.connective_model import ConnectiveModel
-from dance_plugins.models.sides import stack_sides
+from dance_plugins.models.stacking import stack_sides
 from dance_plugins.nn.decomposable_attention import DecomposableAttention
 
 _NULL = "<NULL>"

@@ -16,7 +16,7 @@ from dance_plugins.data.graph_indexers import GRAPH_KEY
 from dance_plugins.encoders.graph_encoder import Encoding, GraphEncoder
 from dance_plugins.models.connective_model import ConnectiveModel
 from dance_plugins.models.explanations import describe_clause, split_by_clause
-from dance_plugins.models.sides import stack_sides
+from dance_plugins.models.stacking import stack_sides
 from dance_plugins.nn.pair_features import NUM_PAIR_FEATURES, pair_features
 
 

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Iterator
+from typing import cast
 
 from allennlp.common import JsonDict
 from allennlp.data import Instance
@@ -14,6 +15,7 @@ from dance_plugins.corpora.pair_files import find_files
 from dance_plugins.corpora.rows import Layout, Row, parse_rows, read_rows
 from dance_plugins.data.pair_reader import PairReader
 from dance_plugins.errors import input_error
+from dance_plugins.models.connective_model import ConnectiveModel
 
 PREDICTION_FORMAT_VERSION = 1
 
@@ -23,6 +25,19 @@ class TextPredictor(Predictor):
 
     fields: tuple[str, ...]
     _dataset_reader: PairReader
+
+    @property
+    def model(self) -> ConnectiveModel:
+        return cast(ConnectiveModel, self._model)
+
+    @property
+    def reader(self) -> PairReader:
+        return self._dataset_reader
+
+    @property
+    def labels(self) -> list[str]:
+        """The connectives that the model knows."""
+        return self.model.labels
 
     def read_inputs(self, path: str) -> Iterator[JsonDict]:
         """Read a file, which is checked to its end first, or `-` for standard input."""

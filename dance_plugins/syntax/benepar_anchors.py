@@ -9,7 +9,8 @@ import torch
 from nltk import Tree
 
 from dance_plugins.errors import DanceError, input_error
-from dance_plugins.files import checksum
+from dance_plugins.settings import DEFAULT_BENEPAR_MODEL
+from dance_plugins.storage.reading import checksum
 from dance_plugins.syntax.anchors import (
     auxiliaries,
     dependency_anchor,
@@ -18,7 +19,6 @@ from dance_plugins.syntax.anchors import (
 )
 from dance_plugins.syntax.clause import DependencyTree
 
-DEFAULT_BENEPAR_MODEL = "benepar_en3"
 _SUBBATCH_TOKENS = 500
 _CLAUSE_LABELS = frozenset({"TOP", "S", "SQ", "SINV", "SBAR", "SBARQ"})
 

@@ -20,7 +20,7 @@ from nltk import Tree
 from tqdm import tqdm
 
 from dance_plugins.errors import DanceError
-from dance_plugins.files import atomic_path
+from dance_plugins.storage.writing import atomic_path
 from dance_plugins.syntax.treebank import read_trees, spaces_after
 
 _BATCH_SIZE = 16

@@ -5,8 +5,8 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from dance_plugins.blob_cache import BlobCache
-from dance_plugins.files import cache_dir
+from dance_plugins.settings import cache_dir
+from dance_plugins.storage.blob_cache import BlobCache
 from dance_plugins.syntax.clause import DependencyTree, ParsedClause
 
 

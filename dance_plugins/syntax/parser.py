@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from more_itertools import chunked
 from tqdm import tqdm
 
+from dance_plugins.settings import DEFAULT_SPACY_MODEL
 from dance_plugins.syntax.anchors import (
     AnchorFinder,
     DependencyAnchors,
@@ -22,7 +23,7 @@ from dance_plugins.syntax.clause import (
     DependencyTree,
     ParsedClause,
 )
-from dance_plugins.syntax.pipelines import DEFAULT_SPACY_MODEL, load_spacy, spacy_version
+from dance_plugins.syntax.pipelines import load_spacy, spacy_version
 
 if TYPE_CHECKING:
     from spacy.strings import StringStore

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dance_plugins.errors import DanceError
+from dance_plugins.settings import DEFAULT_SPACY_MODEL
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-DEFAULT_SPACY_MODEL = "en_core_web_md"
 _NOT_FOR_PARSING = ("ner", "lemmatizer", "attribute_ruler", "senter")
 # Threads share one pipeline, whose memory zones must not overlap.
 _PARSER_LOCK = threading.Lock()

@@ -8,7 +8,7 @@ from pathlib import Path
 from nltk import Tree
 
 from dance_plugins.errors import input_error
-from dance_plugins.files import open_text
+from dance_plugins.storage.reading import open_text
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _NO_SPACE_BEFORE = re.compile(r"[.,;:!?)\]}%”]+|['’](s|re|ve|d|ll|m)?|n['’]t", re.IGNORECASE)

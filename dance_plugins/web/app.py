@@ -10,11 +10,11 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-from dance_plugins import __version__
 from dance_plugins.advice.advisor import Advisor
-from dance_plugins.advice.essay import Essay
 from dance_plugins.advice.results import Joining
 from dance_plugins.errors import DanceError
+from dance_plugins.settings import VERSION
+from dance_plugins.text.essay import Essay
 from dance_plugins.web.guards import MAX_BODY_BYTES, Guards
 from dance_plugins.web.schemas import EssayAnswer, EssayRequest, PairRequest, Prediction, Problem
 
@@ -29,7 +29,7 @@ _PROBLEMS: Any = {
 def create_app(advisor: Advisor, clause_predictor: Any, hosts: Sequence[str] = ("*",)) -> FastAPI:
     """`hosts` are the names under which the server answers."""
     # FastAPI's own documentation pages load their scripts from another site.
-    app = FastAPI(title="DAnCE", version=__version__, docs_url=None, redoc_url=None)
+    app = FastAPI(title="DAnCE", version=VERSION, docs_url=None, redoc_url=None)
     app.add_middleware(Guards)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
     for kind in (DanceError, RequestValidationError, 400):
@@ -41,7 +41,7 @@ def create_app(advisor: Advisor, clause_predictor: Any, hosts: Sequence[str] = (
     @app.get("/api/health")
     async def health() -> dict[str, str]:
         """Answers at once, however busy the models are."""
-        return {"status": "ok", "version": __version__}
+        return {"status": "ok", "version": VERSION}
 
     return app
 

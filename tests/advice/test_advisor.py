@@ -1,10 +1,10 @@
 import pytest
 
 from dance_plugins import DanceError, load_advisor
-from dance_plugins.advice import scoring
 from dance_plugins.advice.decisions import EAGERNESS, decide
-from dance_plugins.advice.scoring import Calibration
-from recipes.ship import fit_calibration
+from dance_plugins.inference import scorer as scoring
+from dance_plugins.inference.scorer import Calibration
+from research.recipes.ship import fit_calibration
 from tests.advising import sites, sure_advisor
 
 

@@ -8,8 +8,8 @@ import pytest
 
 from benchmarks.advice_quality import Connective, swap
 from dance_plugins import load_predictor
-from dance_plugins.bundled import PRETRAINED
 from dance_plugins.cli.main import main
+from dance_plugins.storage.bundled import PRETRAINED
 from tests.training import ROOT
 
 

@@ -187,7 +187,7 @@ def test_a_stored_report_gives_the_same_tables(report, tmp_path):
 
 def test_the_results_page_is_what_the_committed_scores_give(tmp_path):
     page = shutil.copy(ROOT / "docs/results.md", tmp_path)
-    assert main(["report", str(ROOT / "results/papers.json"), "--insert", str(page)]) == 0
+    assert main(["report", str(ROOT / "research/scores/papers.json"), "--insert", str(page)]) == 0
     assert (tmp_path / "results.md").read_bytes() == (ROOT / "docs/results.md").read_bytes()
 
 

@@ -4,7 +4,8 @@ import pytest
 from sklearn.metrics import f1_score
 
 from dance_plugins import DanceError
-from dance_plugins.evaluation.raters import compare_raters, read_answers, read_ratings
+from dance_plugins.corpora.ratings import read_answers, read_ratings
+from dance_plugins.evaluation.raters import compare_raters
 
 ITEMS = {
     "1": ("then", ["then", "then", "then"]),

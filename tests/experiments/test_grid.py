@@ -53,9 +53,7 @@ def test_a_grid_as_windows_saves_it(tmp_path):
     assert len(grid(tmp_path, "\ufeff{ models: { a: {} },\r\n datasets: { d: 'x' } }\r\n")) == 2
 
 
-@pytest.mark.parametrize(
-    "path", sorted(ROOT.glob("experiments/[!.]*.jsonnet")), ids=lambda p: p.stem
-)
+@pytest.mark.parametrize("path", sorted(ROOT.glob("research/[!.]*.jsonnet")), ids=lambda p: p.stem)
 def test_the_projects_own_grids_give_configs(path):
     runs = {run.model: run for run in read_grid(path)}
     assert all("type" in run.config()["model"] for run in runs.values())

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from dance_plugins.errors import DanceError
 from dance_plugins.mining.clause_miner import ClauseMiner
 from dance_plugins.mining.connectives import CLAUSE_CONNECTIVES, clause_connectives
-from dance_plugins.mining.pairs import LeftOut, MinedPair, Paragraph
-from dance_plugins.syntax.text import normalize_clause
+from dance_plugins.mining.pairs import LeftOut, MinedPair
+from dance_plugins.text.collections import Paragraph
+from dance_plugins.text.normal_form import normalize_clause
 
 
 def outcomes(text, labels=CLAUSE_CONNECTIVES, simple=False, extracted=False):

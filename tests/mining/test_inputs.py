@@ -5,9 +5,9 @@ import lzma
 
 import pytest
 
-from dance_plugins.mining import documents
 from dance_plugins.mining.inputs import Inputs
-from dance_plugins.mining.pairs import Paragraph
+from dance_plugins.text import collections
+from dance_plugins.text.collections import Paragraph
 
 TEXT = "Zoë’s café opened. It rained."
 ARTICLES = """<doc id="7" url="u" title="Salt &amp; Co.">
@@ -110,7 +110,7 @@ def test_a_record_longer_than_a_piece_is_read_whole(tmp_path):
 
 
 def test_an_endless_record_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(documents, "MAX_RECORD_CHARACTERS", 100)
+    monkeypatch.setattr(collections, "MAX_RECORD_CHARACTERS", 100)
     path = write(tmp_path / "a.jsonl", json.dumps({"text": "It ran. " * 20}))
     assert read(path) == ([], [f"{path}:1: the line has over 100 characters; put a record on each"])
 

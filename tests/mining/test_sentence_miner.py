@@ -1,8 +1,9 @@
 import pytest
 
 from dance_plugins.mining.connectives import SENTENCE_CONNECTIVES
-from dance_plugins.mining.pairs import LeftOut, MinedPair, Paragraph
+from dance_plugins.mining.pairs import LeftOut, MinedPair
 from dance_plugins.mining.sentence_miner import SentenceMiner
+from dance_plugins.text.collections import Paragraph
 
 
 def mine(*texts):

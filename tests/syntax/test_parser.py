@@ -9,7 +9,7 @@ from dance_plugins.errors import DanceError
 from dance_plugins.syntax.anchors import DependencyAnchors
 from dance_plugins.syntax.cache import ParseCache
 from dance_plugins.syntax.parser import ClauseParser
-from dance_plugins.syntax.text import normalize_clause
+from dance_plugins.text.normal_form import normalize_clause
 
 TEXTS = ["The baker opened the shop.", "We have lost the map.", "Shut the gate."]
 

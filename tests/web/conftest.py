@@ -6,7 +6,7 @@ import pytest
 import uvicorn
 
 from dance_plugins import load_predictor
-from dance_plugins.bundled import pretrained_archive
+from dance_plugins.storage.bundled import pretrained_archive
 from dance_plugins.web.app import create_app
 
 

@@ -1,0 +1,1 @@
+"""The inventory of connectives, and finding them with their two sides."""

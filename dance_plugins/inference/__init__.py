@@ -1,0 +1,1 @@
+"""Trained models, as the adviser and the commands use them."""

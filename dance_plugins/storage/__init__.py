@@ -1,0 +1,1 @@
+"""Files: reading, writing, versioned JSON, caches, downloads, and what an archive holds."""

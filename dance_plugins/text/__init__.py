@@ -1,0 +1,1 @@
+"""From documents to paragraphs and sentences, with offsets."""

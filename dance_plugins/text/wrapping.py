@@ -1,0 +1,117 @@
+"""From the lines of plain text to its paragraphs, hard-wrapped or not."""
+
+import re
+import statistics
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
+
+from dance_plugins.text.segmentation import sentence_spans
+
+MAX_PARAGRAPH_CHARACTERS = 100_000
+_SAMPLED_CHARACTERS = 100_000
+
+_GUTENBERG_MARK = re.compile(
+    r"""\s*(?:(?P<start>\*{3}\s*START\ OF\ TH(?:E|IS)\ PROJECT\ GUTENBERG|\*END\W*THE\ SMALL\ PRINT)
+    |(?:\*{3}\s*)?END\ OF\ (?:THE\ |THIS\ )?PROJECT\ GUTENBERG)""",
+    re.I | re.VERBOSE,
+)
+_ENDS_SENTENCE = re.compile(r"""[.!?…][\s_"'”’)\]]*$""")
+_BROKEN_AT_HYPHEN = re.compile(r"(?<=\w-)[ \t]*\n\s*(?!(?:and|or|to)\b)(?=\w)")
+
+
+def read_paragraphs(lines: Iterable[str]) -> Iterator[str]:
+    """Give each paragraph on one line, without Project Gutenberg's header and footer.
+
+    Lines keep their line breaks. A very long line may come in pieces, with a break on the last.
+    """
+    body = _without_gutenberg(iter(lines))
+    sample = _take_sample(body)
+    width = wrap_width(sample)
+    text = previous = ""
+    for line in chain(sample, body):
+        if previous.endswith("\n") and not continues(previous, line, width):
+            yield from _unwrap(text)
+            text = ""
+        text += line
+        previous = line
+        while len(text) > MAX_PARAGRAPH_CHARACTERS:
+            end, restart = _cut(text[:MAX_PARAGRAPH_CHARACTERS])
+            yield from _unwrap(text[:end])
+            text = text[restart:]
+    yield from _unwrap(text)
+
+
+def _without_gutenberg(lines: Iterator[str]) -> Iterator[str]:
+    """A file may hold several books, one after the other."""
+    sample = _take_sample(lines)
+    first_mark = next(filter(None, map(_GUTENBERG_MARK.match, sample)), None)
+    in_book = first_mark is None or not first_mark["start"]
+    for line in chain(sample, lines):
+        if mark := _GUTENBERG_MARK.match(line):
+            in_book = bool(mark["start"])
+            yield "\n"
+        elif in_book:
+            yield line
+
+
+def _take_sample(lines: Iterator[str]) -> list[str]:
+    sample, size = [], 0
+    for line in lines:
+        sample.append(line)
+        size += len(line)
+        if size > _SAMPLED_CHARACTERS:
+            break
+    return sample
+
+
+def ends_sentence(line: str) -> bool:
+    return _ENDS_SENTENCE.search(line.rstrip()[-8:]) is not None
+
+
+def wrap_width(lines: list[str]) -> float | None:
+    """The usual length of a full line, or None if each line is a paragraph."""
+    breaks = [
+        (line.rstrip(), following.lstrip())
+        for line, following in pairwise(lines)
+        if line.endswith("\n") and line.strip() and following.strip()
+    ]
+    inside_sentences = [
+        len(line)
+        for line, following in breaks
+        if not ends_sentence(line) and (following[0].islower() or 40 < len(line) < 130)
+    ]
+    if len(inside_sentences) <= 0.2 * len(breaks):
+        return None
+    return statistics.median(inside_sentences)
+
+
+def continues(previous: str, line: str, width: float | None) -> bool:
+    if width is None or previous.isspace() or line.isspace():
+        return False
+    if line.lstrip()[0].islower():
+        return True
+    # With no blank lines, a paragraph shows by its indent, or by the short line before it.
+    indented = line[0].isspace() and not previous[0].isspace()
+    if indented and ends_sentence(previous):
+        return False
+    length = len(previous.rstrip())
+    return length + len(line.split(maxsplit=1)[0]) > 0.6 * width and length < 2 * width
+
+
+def _cut(text: str) -> tuple[int, int]:
+    """Where the first part of an endless paragraph ends, and where the next begins.
+
+    They share a sentence, so that no pair of sentences is lost at the cut.
+    """
+    starts = [start for start, _ in sentence_spans(text)]
+    if len(starts) == 1:
+        # Both halves stay too long to be taken for sentences.
+        return len(text) // 2, len(text) // 2
+    return starts[-1], starts[-2] or starts[-1]
+
+
+def _unwrap(text: str) -> Iterator[str]:
+    if "-\n" in text:
+        text = _BROKEN_AT_HYPHEN.sub("", text)
+    if paragraph := " ".join(text.split()):
+        yield paragraph

@@ -1,0 +1,1 @@
+"""The project's own experiments, and the recipes of the models that it ships."""
