@@ -1,17 +1,18 @@
 # The first Python on PATH that DAnCE supports. Choose another with: make setup PYTHON=...
-PYTHON ?= $(shell for python in python3 python3.12 python3.11; do \
-	$$python -c 'import sys; sys.exit(not (3, 11, 4) <= sys.version_info < (3, 13))' 2>/dev/null \
+PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
+	$$python -c 'import sys; sys.exit(not (3, 11, 4) <= sys.version_info < (3, 14))' 2>/dev/null \
 	&& echo $$python && break; done)
 BIN := .venv/bin
+DEVICE ?= cuda
 
-.PHONY: setup demo test lint corpora models
+.PHONY: setup demo test quick lint lock test-newest check-gpu results models
 
 setup: .venv/ready
 
-.venv/ready: setup.py dance_plugins/cli/setup.py
-	@test -n "$(PYTHON)" || { echo "DAnCE needs Python 3.11.4 to 3.12. Install one, then run: make setup PYTHON=/path/to/python"; exit 1; }
+.venv/ready: setup.py constraints.txt dance_plugins/cli/setup.py
+	@test -n "$(PYTHON)" || { echo "DAnCE needs Python 3.11.4 to 3.13. Install one, then run: make setup PYTHON=/path/to/python"; exit 1; }
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv || { echo "On Debian or Ubuntu, run: sudo apt install python3-venv"; exit 1; }
-	$(BIN)/pip install --editable '.[dev]'
+	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
 	$(BIN)/dance setup
 	@touch $@
 
@@ -28,29 +29,40 @@ demo: setup
 	$(BIN)/dance suggest examples/essay.txt
 
 test: setup
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+quick: setup
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not slow and not network'
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
-# These need novels/ and wikipedia/ in DANCE_DATA_DIR; see docs/results.md and docs/model-card.md.
-DATA = "$${DANCE_DATA_DIR:?set it to a folder with novels/ and wikipedia/}"
-SHARES := --validation-share 0.1 --test-share 0.2
+# Needs uv. Versions that are pinned already stay, unless you add: make lock UPGRADE=--upgrade
+lock:
+	uv pip compile setup.py --extra dev --universal --python-version 3.11.4 --no-header \
+		--no-annotate --no-strip-markers --quiet --output-file constraints.txt $(UPGRADE)
 
-corpora: corpora/novels5/test.jsonl corpora/novels8/test.jsonl corpora/wikipedia/test.jsonl
+# The newest versions that setup.py allows, in an environment of their own.
+test-newest:
+	$(PYTHON) -m venv --clear build/newest
+	build/newest/bin/pip install --editable '.[dev]'
+	build/newest/bin/dance setup
+	build/newest/bin/pytest --numprocesses 2 --dist loadfile
 
-corpora/novels%/test.jsonl: | setup
-	$(BIN)/dance mine clauses $(DATA)/novels --out $(@D) --simple --connectives books$* $(SHARES)
+check-gpu: setup
+	$(BIN)/pytest tests/nn/test_devices.py $(if $(filter cpu,$(DEVICE)),-m 'not cuda')
+	$(BIN)/python -m benchmarks.devices --device $(DEVICE)
 
-corpora/wikipedia/test.jsonl: | setup
-	$(BIN)/dance mine sentences $(DATA)/wikipedia --out $(@D) --balance 500 $(SHARES)
+# The tables of docs/tables.md, from the scores that are committed.
+results: setup
+	$(BIN)/dance report research/scores/papers --published research/published.json --insert docs/tables.md
 
-corpora/advice_sentences/test.jsonl: corpora/novels8/test.jsonl corpora/wikipedia/test.jsonl
-	$(BIN)/python -m research.recipes.advice_corpora
-
-models: corpora corpora/advice_sentences/test.jsonl
-	$(BIN)/dance experiment research/advice.jsonnet
-	$(BIN)/dance experiment research/papers.jsonnet --only novels5/dance_ga/seed-13
+# The adviser's two models; see docs/model-card.md.
+models: setup
+	$(BIN)/python -m research.recipes.advice_corpus
+	$(BIN)/dance experiment research/advice.jsonnet --only advice_clauses/transformer --validation-only
+	$(BIN)/dance experiment research/papers.jsonnet --only wikipedia20/transformer --validation-only
 	$(BIN)/python -m research.recipes.ship

@@ -3,10 +3,19 @@
 import os
 from pathlib import Path
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 DEFAULT_SPACY_MODEL = "en_core_web_md"
+# The parser's own table gives "but", "never" and "cold" one vector. This one is not pruned.
+DEFAULT_VECTORS = "en_core_web_lg"
 DEFAULT_BENEPAR_MODEL = "benepar_en3"
 DEFAULT_TRANSFORMER = "distilbert/distilroberta-base"
+MODERN_BERT = "answerdotai/ModernBERT-base"
+# The commits on huggingface.co of the models that the configs name.
+PINNED_REVISIONS = {
+    DEFAULT_TRANSFORMER: "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    MODERN_BERT: "8949b909ec900327062f0ebf497f51aef5e6f0c8",
+}
 
 _CONFIG_DEFAULTS = {
     "DANCE_DATASET": "sample",

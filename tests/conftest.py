@@ -2,7 +2,11 @@
 
 import json
 import os
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 from hypothesis import settings
@@ -11,6 +15,34 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a skipped test, CUDA's aside")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"default_advisor", "hub"} & {*item.fixturenames}:
+            item.add_marker(pytest.mark.network)
+        if {"browser", "tiny_benepar"} & {*item.fixturenames}:
+            item.add_marker(pytest.mark.slow)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("cuda"):
+        from dance_plugins.devices import CPU, choose_device
+
+        if choose_device() == CPU:
+            pytest.skip("there is no GPU")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("no_skips") and not item.get_closest_marker("cuda"):
+        report.outcome, report.longrepr = "failed", f"skipped: {report.longrepr[-1]}"
+    return report
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -93,18 +125,53 @@ def trained_archive(tmp_path_factory, small_dataset):
     return run / "model.tar.gz"
 
 
-@pytest.fixture(scope="session")
-def default_advisor():
-    """The shipped models, whose base model is the one thing that the tests download."""
+@contextmanager
+def online():
+    """Pretrained models are the one thing that the tests download."""
     from huggingface_hub import constants
 
-    from dance_plugins import DanceError, load_advisor
+    from dance_plugins import DanceError
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(constants, "HF_HUB_OFFLINE", False)
+        patch.setenv("HF_HUB_OFFLINE", "0")
         try:
-            return load_advisor(cuda_device=-1)
+            yield patch
         except DanceError as error:
             if "needs a connection" not in str(error):
                 raise
-            pytest.skip("the base model cannot be downloaded")
+            pytest.skip("the pretrained model cannot be downloaded")
+
+
+@pytest.fixture
+def hub():
+    return online
+
+
+@pytest.fixture(scope="session")
+def default_advisor(pytestconfig):
+    """The shipped models. Their export takes a minute, so it is kept in pytest's own cache."""
+    from dance_plugins import load_advisor
+
+    with online() as patch:
+        patch.setenv("DANCE_CACHE_DIR", str(pytestconfig.cache.mkdir("dance")))
+        return load_advisor()
+
+
+@pytest.fixture
+def publisher(tmp_path, monkeypatch):
+    """A folder that a local server gives out in place of GitHub."""
+    from dance_plugins.storage import downloads
+
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    (folder := tmp_path / "published").mkdir()
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setattr(downloads, "GITHUB", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("DANCE_CACHE_DIR", str(tmp_path / "cache"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield folder
+        server.shutdown()

@@ -13,23 +13,29 @@ import tempfile
 from pathlib import Path
 
 from dance_plugins.errors import DanceError
-from dance_plugins.settings import DEFAULT_SPACY_MODEL
+from dance_plugins.settings import DEFAULT_SPACY_MODEL, DEFAULT_VECTORS
 
 # AllenNLP's pins would replace PyTorch with a release that drives no current GPU. What the two
 # really need is in setup.py.
 _WITHOUT_DEPENDENCIES = {"allennlp": "2.10.1", "benepar": "0.2.0"}
 _DISTRIBUTION = "dance-plugins"
+_TRIAL = """
+import allennlp.commands
+from dance_plugins import load_predictor
+from dance_plugins.storage.bundled import pretrained_archive
+load_predictor(pretrained_archive("dance_ga")).predict("I stayed in.", "It was raining.")
+"""
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser = subparsers.add_parser(
         "setup",
-        help="install AllenNLP, benepar and the spaCy model",
+        help="install AllenNLP, benepar and the spaCy models",
         description="Install what is missing into this Python environment.",
     )
     parser.add_argument("--benepar", action="store_true", help="also download benepar_en3")
     parser.add_argument(
-        "--spacy-model", default=DEFAULT_SPACY_MODEL, metavar="NAME", help="default: %(default)s"
+        "--spacy-model", default=DEFAULT_SPACY_MODEL, metavar="NAME", help="also install this one"
     )
     parser.set_defaults(run=run)
 
@@ -40,10 +46,12 @@ def run(arguments: argparse.Namespace) -> int:
     for name, version in _WITHOUT_DEPENDENCIES.items():
         if _installed_version(name) != version:
             _pip_install("--no-deps", f"{name}=={version}")
-    if _installed_version(arguments.spacy_model) is None:
-        _install_spacy_model(arguments.spacy_model)
+    for model in dict.fromkeys([DEFAULT_SPACY_MODEL, DEFAULT_VECTORS, arguments.spacy_model]):
+        if _installed_version(model) is None:
+            _install_spacy_model(model)
     if arguments.benepar:
         _download_benepar()
+    _load_a_model()
     print("DAnCE is ready.")
     return 0
 
@@ -72,11 +80,21 @@ def _succeeds(*command: str, quiet: bool = False) -> bool:
 
 
 def _pip_install(*arguments: str) -> None:
-    command = [sys.executable, "-m", "pip", "install", *arguments]
-    if importlib.util.find_spec("pip") is None:
-        raise DanceError(f"this environment has no pip. Run: {sys.executable} -m ensurepip")
+    if importlib.util.find_spec("pip") is not None:
+        command = [sys.executable, "-m", "pip", "install", *arguments]
+    elif uv := shutil.which("uv"):
+        command = [uv, "pip", "install", "--python", sys.executable, *arguments]
+    else:
+        raise DanceError(f"there is neither pip nor uv. Run: {sys.executable} -m ensurepip")
     if not _succeeds(*command):
         raise DanceError(f"this failed; mend the cause above and run it again: {' '.join(command)}")
+
+
+def _load_a_model() -> None:
+    """In a new process, which sees all that has just been installed."""
+    print("Trying a model...", flush=True)
+    if not _succeeds(sys.executable, "-c", _TRIAL):
+        raise DanceError("all is installed, but a model does not load; the cause is above")
 
 
 def _install_spacy_model(name: str) -> None:
