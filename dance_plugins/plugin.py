@@ -3,7 +3,6 @@
 import importlib
 import os
 import pkgutil
-import warnings
 
 from dance_plugins.errors import DanceError
 from dance_plugins.settings import config_variables
@@ -11,11 +10,9 @@ from dance_plugins.settings import config_variables
 
 def _register() -> None:
     os.environ.update(config_variables())  # AllenNLP loads plugins before it reads a config.
-    # PyTorch Geometric and AllenNLP raise these, and users can do nothing about them.
-    warnings.filterwarnings("ignore", r"`torch\.(jit\.script|cuda\.amp\.)", FutureWarning)
     try:
         importlib.import_module("dance_plugins.compat").apply()
-        for name in ("data", "encoders", "models", "predictors"):
+        for name in ("data", "training", "encoders", "models", "predictors"):
             package = importlib.import_module(f"dance_plugins.{name}")
             for module in pkgutil.iter_modules(package.__path__):
                 importlib.import_module(f"{package.__name__}.{module.name}")

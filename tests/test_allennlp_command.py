@@ -11,6 +11,8 @@ from allennlp.commands.evaluate import evaluate_from_archive
 from dance_plugins.cli.main import main
 from tests.training import ROOT, allennlp, allennlp_command, config_text, write_pairs
 
+pytestmark = pytest.mark.slow
+
 
 def write_config(folder, name, changes):
     (folder / "config.jsonnet").write_text(config_text(name, changes))

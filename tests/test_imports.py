@@ -1,16 +1,19 @@
 import subprocess
 import sys
 
+import pytest
+
 
 def run_python(program):
     return subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_the_lower_packages_import_without_allennlp():
     program = """
 import importlib, pkgutil, sys
 sys.modules["allennlp"] = None
-for name in ("nn", "corpora", "syntax", "cli", "evaluation", "advice", "web"):
+for name in "storage text syntax discourse corpora mining nn evaluation advice web cli".split():
     package = importlib.import_module(f"dance_plugins.{name}")
     for module in pkgutil.iter_modules(package.__path__):
         importlib.import_module(f"{package.__name__}.{module.name}")

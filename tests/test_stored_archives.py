@@ -12,7 +12,8 @@ ARCHIVES = sorted(Path(__file__).with_name("archives").glob("v*/*.tar.gz"))
 
 @pytest.mark.parametrize("archive", ARCHIVES, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_a_stored_archive_predicts_as_it_did(archive):
-    expected = json.loads(archive.with_name("expected.json").read_text(encoding="utf-8"))
+    files = archive.parent.glob("expected*.json")
+    expected = {k: v for file in files for k, v in json.loads(file.read_bytes()).items()}
     predictor = load_predictor(archive, cuda_device=-1)
     prediction = predictor.predict("The baker opened the shop.", "We had lost the map.")
     assert prediction["probabilities"] == pytest.approx(

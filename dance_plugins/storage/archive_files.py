@@ -7,12 +7,13 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from urllib.parse import quote
 
 from dance_plugins.errors import input_error
 from dance_plugins.settings import VERSION
 from dance_plugins.storage.writing import atomic_write
 
-ARCHIVE_FORMAT_VERSION = 1
+ARCHIVE_FORMAT_VERSION = 2
 FOLDER = "dance"
 _MANIFEST = "manifest.json"
 
@@ -54,14 +55,20 @@ def write_manifest(serialization_dir: str | os.PathLike[str]) -> None:
         json.dump({"format_version": ARCHIVE_FORMAT_VERSION, "dance_version": VERSION}, file)
 
 
-def check_manifest(unpacked: str, archive: str | os.PathLike[str]) -> None:
-    """Refuse a format from a later release. Archives of other plugins have no manifest."""
+def format_version(unpacked: str | os.PathLike[str], archive: str | os.PathLike[str]) -> int:
+    """Refuse a format from a later release. Archives of other plugins have no manifest, and 0."""
     path = Path(unpacked, FOLDER, _MANIFEST)
-    version = json.loads(path.read_bytes())["format_version"] if path.is_file() else 0
-    if version > ARCHIVE_FORMAT_VERSION:
-        raise input_error(
-            archive,
-            None,
-            f"the archive has format {version}, and this release reads up to "
-            f"{ARCHIVE_FORMAT_VERSION}; upgrade DAnCE",
-        )
+    try:
+        version = json.loads(path.read_bytes())["format_version"] if path.is_file() else 0
+        is_later = version > ARCHIVE_FORMAT_VERSION
+    except (ValueError, KeyError, TypeError) as error:
+        raise input_error(archive, None, f"its {FOLDER}/{_MANIFEST} is damaged") from error
+    if is_later:
+        cause = f"the archive has format {version}, and this release reads up to"
+        raise input_error(archive, None, f"{cause} {ARCHIVE_FORMAT_VERSION}; upgrade DAnCE")
+    return version
+
+
+def revision_file(model_name: str, serialization_dir: str) -> Path:
+    """Holds the commit of a model from the hub that a run was trained with."""
+    return Path(serialization_dir, FOLDER, "revisions", quote(model_name, safe=""))

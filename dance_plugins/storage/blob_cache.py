@@ -15,6 +15,8 @@ from more_itertools import chunked
 
 logger = logging.getLogger(__name__)
 
+# SQLITE_ERROR is what a damaged list of tables or columns gives.
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 _KEYS_PER_QUERY = 500
 _LOCK_TIMEOUT_SECONDS = 30
 
@@ -64,7 +66,8 @@ class BlobCache:
             if not self._warned:
                 logger.warning("cannot use the cache %s (%s); working without", self.path, error)
                 self._warned = True
-            busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-            if not busy:
+            # A full disk or a lock passes, and the rows that are there stay good.
+            name = getattr(error, "sqlite_errorname", "")
+            if name.startswith(_DAMAGE) or isinstance(error, UnicodeDecodeError):
                 with suppress(OSError):
                     self.path.unlink()

@@ -1,7 +1,6 @@
-"""Reading text as people save it, and writing files atomically."""
+"""Reading text as people save it."""
 
 import bz2
-import codecs
 import gzip
 import hashlib
 import io
@@ -13,6 +12,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+import chardet
+
 from dance_plugins.errors import input_error
 
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz")
@@ -22,43 +23,19 @@ _DECOMPRESSORS: dict[tuple[bytes, ...], Callable[..., Any]] = {
     tuple(b"BZh%d" % level for level in range(1, 10)): bz2.open,
     (b"\xfd7zXZ\x00",): lzma.open,
 }
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_BYTE_ORDER_MARKS = {
-    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
-    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
-}
-_SNIFFED_BYTES = 4096
-
-
-def _read_as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    return error.object[error.start : error.end].decode("cp1252"), error.end
-
-
-codecs.register_error("dance_windows_1252", _read_as_windows_1252)
-
-
-def _detect_encoding(head: bytes) -> str | None:
-    """Name the encoding of a file that starts with `head`, or None if it is not text."""
-    for marks, encoding in _BYTE_ORDER_MARKS.items():
-        if head.startswith(marks):
-            return encoding
-    if b"\0" not in head:
-        return "utf-8-sig"
-    # English in UTF-16 has a zero in nearly every second byte, and few in the others.
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > 0.4 * len(head) and min(even, odd) < 0.05 * len(head):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
+# The encodings in which English is saved. With more to choose from, short texts are misjudged.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "mac-roman"),
+)
+_SAMPLED_BYTES = 1 << 24
 
 
 @contextmanager
 def open_text(path: str | os.PathLike[str]) -> Iterator[IO[str]]:
     """Stream a text file, whatever its compression, encoding and line ends.
 
-    gzip, bzip2 and xz are known by their content. The text is UTF-8, UTF-16 or UTF-32; bytes that
-    are not valid UTF-8 are read as Windows-1252, which also suits a file pasted together from both.
+    gzip, bzip2 and xz are known by their content, and the encoding by the first 16 MB.
     A fault in opening or reading the file becomes a `DanceError` that names it.
     """
     try:
@@ -75,22 +52,40 @@ def decode_text(
     """`open_text` for a binary stream that is named `path`. With `newline=""`, line ends stay."""
     try:
         with ExitStack() as stack:
-            stream: Any = binary if hasattr(binary, "peek") else io.BufferedReader(binary)
+            stream: Any = io.BufferedReader(binary, _SAMPLED_BYTES)
+            stack.callback(stream.detach)
+            head = stream.peek()
             for magic, decompress in _DECOMPRESSORS.items():
-                if stream.peek(8).startswith(magic):
-                    stream = io.BufferedReader(stack.enter_context(decompress(stream)))
+                if head.startswith(magic):
+                    stream = io.BufferedReader(decompress(stream), _SAMPLED_BYTES)
+                    head = stream.peek()
                     break
-            encoding = _detect_encoding(stream.peek(_SNIFFED_BYTES)[:_SNIFFED_BYTES])
-            if encoding is None:
+            encoding = chardet.detect(head, include_encodings=_ENCODINGS, max_bytes=_SAMPLED_BYTES)[
+                "encoding"
+            ]
+            if encoding is None or "\0" in head[:4096].decode(encoding, "ignore"):
                 raise input_error(path, None, "this is not a text file; save it as UTF-8 text")
-            errors = "dance_windows_1252" if encoding == "utf-8-sig" else "strict"
-            yield stack.enter_context(io.TextIOWrapper(stream, encoding, errors, newline))
+            del head
+            file = io.TextIOWrapper(stream, encoding.replace("ascii", "utf-8"), newline=newline)
+            stack.callback(file.detach)
+            yield file
     except UnicodeDecodeError as error:
         raise input_error(path, None, "unknown or damaged encoding; save it as UTF-8") from error
     except (EOFError, zlib.error, lzma.LZMAError) as error:
         raise input_error(path, None, f"the compressed data is damaged ({error})") from error
     except OSError as error:
         raise input_error(path, None, f"cannot be read ({error.strerror or error})") from error
+
+
+def decode(content: bytes, name: str) -> str:
+    """The text of `content`, with its line ends as they are."""
+    with decode_text(io.BytesIO(content), name, newline="") as file:
+        return file.read()
+
+
+def uncompressed_name(name: str) -> str:
+    stem, dot, suffix = name.rpartition(".")
+    return stem if stem and f"{dot}{suffix.lower()}" in COMPRESSION_SUFFIXES else name
 
 
 def checksum(path: Path) -> str:

@@ -13,7 +13,8 @@ def write_stored(
     path: Path, name: str, version: int, content: dict[str, Any], indent: int | None = 2
 ) -> None:
     with atomic_write(path) as file:
-        json.dump({"format": name, "format_version": version} | content, file, indent=indent)
+        stored = {"format": name, "format_version": version} | content
+        json.dump(stored, file, indent=indent, separators=None if indent else (",", ":"))
         file.write("\n")
 
 
@@ -23,6 +24,8 @@ def read_json(path: Path) -> Any:
             return json.load(file)
         except json.JSONDecodeError as error:
             raise input_error(path, error.lineno, f"not valid JSON ({error.msg})") from None
+        except (ValueError, RecursionError) as error:
+            raise input_error(path, None, f"not valid JSON ({error})") from None
 
 
 def read_stored(path: Path, name: str, version: int) -> dict[str, Any]:

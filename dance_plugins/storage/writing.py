@@ -1,11 +1,19 @@
 """Writing files atomically."""
 
+import csv
+import glob
 import os
+import platform
 import uuid
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
+
+import psutil
+
+from dance_plugins.errors import printable
 
 
 @contextmanager
@@ -17,7 +25,8 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
         return
     target = target.resolve()  # Through a symbolic link, not over it.
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".{target.name}.{uuid.uuid4().hex}.tmp")
+    _remove_abandoned(target)
+    scratch = target.with_name(f"{_prefix(target)}{os.getpid()}.{uuid.uuid4().hex[:8]}.tmp")
     try:
         yield scratch
         scratch.replace(target)
@@ -25,8 +34,34 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def _prefix(target: Path) -> str:
+    machine = zlib.crc32(platform.node().encode())
+    return f".{target.name[:100]}.{machine:08x}."
+
+
+def _remove_abandoned(target: Path) -> None:
+    """Remove the scratch files of this machine's processes that were killed as they wrote."""
+    for scratch in target.parent.glob(f"{glob.escape(_prefix(target))}*.tmp"):
+        process = scratch.name.split(".")[-3]
+        if process.isdecimal() and not psutil.pid_exists(int(process)):
+            scratch.unlink(missing_ok=True)
+
+
 @contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[str]]:
     """Write UTF-8 text to `path`, which holds its old content or all of the new, never a part."""
     with atomic_path(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         yield file
+
+
+def write_csv(path: str | os.PathLike[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write a table for a spreadsheet, which would run text that looks like a formula."""
+    with atomic_write(path) as file:
+        file.write("\ufeff")  # Or Excel takes the text for Windows-1252.
+        csv.writer(file).writerows(map(_as_text, row) for row in rows)
+
+
+def _as_text(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    return f"'{printable(cell)}" if cell.lstrip().startswith(tuple("=+-@")) else printable(cell)

@@ -12,12 +12,16 @@ from dance_plugins.storage.writing import atomic_write
     [
         (b"PK\x03\x04\0\0\0\x08 and more bytes", "not a text file"),
         (gzip.compress(b"some text\n" * 99)[:-12], "damaged"),
-        (b"caf\x81", "encoding"),
+        (b"a" * (1 << 24) + b"caf\x81", "encoding"),
     ],
+    ids=["binary", "cut short", "late bad byte"],
 )
 def test_an_unreadable_file_is_named(tmp_path, data, cause):
     (tmp_path / "input").write_bytes(data)
-    with pytest.raises(DanceError, match=f"input: .*{cause}"), open_text(tmp_path / "input") as f:
+    with (
+        pytest.raises(DanceError, match=f"input: .*{cause}"),
+        open_text(tmp_path / "input") as f,
+    ):
         f.read()
 
 

@@ -1,0 +1,135 @@
+"""An archive is whole, has a version, and is data: loading one runs no command that it names."""
+
+import json
+import logging
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+
+import torch
+from allennlp.commands import train
+from allennlp.common import Params, Registrable
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.params import parse_overrides, with_overrides
+from allennlp.models import archival
+from allennlp.nn import Activation
+
+from dance_plugins.compat.mending import wrap
+from dance_plugins.errors import DanceError, input_error
+from dance_plugins.storage import archive_files
+from dance_plugins.storage.archive_config import read_config
+from dance_plugins.storage.unpacking import unpack
+from dance_plugins.storage.writing import atomic_path
+
+logger = logging.getLogger(__name__)
+
+_IN_AN_ARCHIVE = ContextVar("in_an_archive", default=False)
+# The archive from which each temporary folder was unpacked, for messages.
+_ORIGIN: ContextVar[tuple[str, str]] = ContextVar("origin", default=("", ""))
+
+
+def apply() -> None:
+    wrap(archival, "archive_model", _archive_model)
+    train.archive_model = archival.archive_model
+    archival.extracted_archive = _extracted_archive  # type: ignore[assignment]
+    archival.Params = _ArchivedParams  # type: ignore[misc]
+    wrap(archival, "_load_dataset_readers", _load_readers)
+    wrap(archival, "_load_model", _load_model)
+    wrap(Registrable, "resolve_class_name", _resolve_only_its_kind)
+
+
+def _archive_model(
+    original: Any,
+    serialization_dir: str | os.PathLike[str],
+    weights: str = "best.th",
+    archive_path: str | os.PathLike[str] | None = None,
+    include_in_archive: list[str] | None = None,
+) -> str:
+    """An archive needs a format version and the files its config names, and must not be partial."""
+    target = Path(archive_path or serialization_dir)
+    target = target / "model.tar.gz" if target.is_dir() else target
+    archive_files.write_manifest(serialization_dir)
+    # AllenNLP looks for a relative checkpoint path inside the run's folder a second time.
+    if not Path(serialization_dir, weights).exists():
+        weights = str(Path(weights).absolute())
+    with atomic_path(target) as scratch:
+        included = [*(include_in_archive or []), archive_files.FOLDER]
+        original(serialization_dir, weights, scratch, included)
+    logger.info("the archive is %s", target)
+    return str(target)
+
+
+@contextmanager
+def _extracted_archive(path: str | os.PathLike[str], cleanup: bool = True) -> Iterator[str]:
+    """AllenNLP unpacks with no filter, so a member could be written anywhere."""
+    folder = tempfile.mkdtemp()
+    try:
+        unpack(path, folder)
+        _ORIGIN.set((folder, os.fspath(path)))
+        yield folder
+    except BaseException:
+        cleanup = True
+        raise
+    finally:
+        if cleanup:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _name(folder: str | os.PathLike[str]) -> str:
+    unpacked, archive = _ORIGIN.get()
+    return archive if os.fspath(folder) == unpacked else os.fspath(folder)
+
+
+class _ArchivedParams(Params):
+    """AllenNLP runs an archive's config as Jsonnet, which can read files and the environment."""
+
+    @classmethod
+    def from_file(
+        cls, params_file: Any, params_overrides: Any = "", ext_vars: Any = None
+    ) -> Params:
+        config = read_config(Path(params_file), _name(Path(params_file).parent))
+        if isinstance(params_overrides, dict):
+            params_overrides = json.dumps(params_overrides)
+        overrides = parse_overrides(params_overrides, ext_vars=dict(os.environ))
+        return Params(with_overrides(config, overrides) if overrides else config)
+
+
+@contextmanager
+def _in_an_archive() -> Iterator[None]:
+    earlier = _IN_AN_ARCHIVE.set(True)
+    try:
+        yield
+    finally:
+        _IN_AN_ARCHIVE.reset(earlier)
+
+
+def _load_readers(original: Any, *args: Any) -> Any:
+    with _in_an_archive():
+        return original(*args)
+
+
+def _load_model(original: Any, config: Params, weights: str, folder: str, device: int) -> Any:
+    """Weights that are damaged, or of another model, would give a traceback."""
+    try:
+        with _in_an_archive():
+            return original(config, weights, folder, device)
+    except (DanceError, ConfigurationError, torch.OutOfMemoryError):
+        raise
+    except Exception as error:  # A damaged pickle can raise an error of any kind.
+        cause = " ".join(str(error).split())[:300] or type(error).__name__
+        raise input_error(_name(folder), None, f"cannot load the model ({cause})") from error
+
+
+def _resolve_only_its_kind(original: Any, kind: type, name: str) -> Any:
+    """AllenNLP calls whatever a dotted type names, such as `subprocess.run`."""
+    found, constructor = original(kind, name)
+    if _IN_AN_ARCHIVE.get() and name not in Registrable._registry[kind]:
+        is_activation = kind is Activation and found.__module__ == "torch.nn.modules.activation"
+        if not (isinstance(found, type) and (issubclass(found, kind) or is_activation)):
+            raise DanceError(f"refused: the archive names {name}, which is no {kind.__name__}")
+    return found, constructor

@@ -1,0 +1,104 @@
+"""What `allennlp evaluate` and `predict` write, and how every command reports a fault."""
+
+import logging
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import Any
+
+import torch
+from allennlp.commands import predict
+from allennlp.common import logging as common_logging
+from allennlp.common.checks import ConfigurationError
+from allennlp.data.data_loaders.multiprocess_data_loader import WorkerError
+from allennlp.evaluation import SimpleEvaluator
+from overrides import overrides
+
+from dance_plugins.compat.mending import wrap
+from dance_plugins.errors import DanceError, close_broken_stdout, describe_os_error
+from dance_plugins.storage.writing import atomic_path
+
+_FULL_DISK = re.compile(r"PytorchStreamWriter failed|unexpected pos \d+ vs|basic_ios::clear")
+
+
+def apply() -> None:
+    wrap(SimpleEvaluator, "__call__", _evaluate_atomically)
+    predict._PredictManager = _PredictManager  # type: ignore[assignment, misc]
+    if _is_allennlp_command():
+        wrap(common_logging, "prepare_global_logging", _keep_brief_errors)
+        wrap(sys, "excepthook", _report_briefly)
+
+
+def _evaluate_atomically(original: Any, *args: Any, **kwargs: Any) -> Any:
+    """A failed evaluation would leave half an output file in place of the old one."""
+    with ExitStack() as stack:
+        for name in ("metrics_output_file", "predictions_output_file"):
+            if kwargs.get(name):
+                kwargs[name] = stack.enter_context(atomic_path(kwargs[name]))
+        return original(*args, **kwargs)
+
+
+class _PredictManager(predict._PredictManager):
+    """AllenNLP reads UTF-8 JSON only, names no line, and empties the output file at the start."""
+
+    def __init__(self, predictor: Any, input_file: str, output_file: str | None, *args: Any):
+        super().__init__(predictor, input_file, None, *args)
+        self._output_path = output_file
+
+    @overrides(check_signature=False)
+    def _get_json_data(self) -> Iterator[dict[str, Any]]:
+        if hasattr(self._predictor, "read_inputs"):
+            return self._predictor.read_inputs(self._input_file)
+        return super()._get_json_data()
+
+    @overrides
+    def run(self) -> None:
+        with ExitStack() as stack:
+            if self._output_path is not None:
+                scratch = stack.enter_context(atomic_path(self._output_path))
+                self._output_file = stack.enter_context(scratch.open("w", encoding="utf-8"))
+            super().run()
+
+
+def _is_allennlp_command() -> bool:
+    main_package = getattr(sys.modules["__main__"], "__package__", None)
+    return "allennlp.__main__" in sys.modules or main_package == "allennlp"
+
+
+def _keep_brief_errors(original: Any, *args: Any, **kwargs: Any) -> None:
+    """`allennlp train` installs an exception hook of its own."""
+    original(*args, **kwargs)
+    logging.raiseExceptions = False  # On a full disk, each line of the log would give a traceback.
+    wrap(sys, "excepthook", _report_briefly)
+
+
+def _report_briefly(original: Any, kind: type, error: BaseException, traceback: Any) -> None:
+    """A fault that the user can mend needs a message, not a traceback."""
+    if isinstance(error, BrokenPipeError):  # As after `| head`.
+        close_broken_stdout()
+        return
+    message = _user_message(error)
+    if message is None or os.environ.get("ALLENNLP_DEBUG"):
+        original(kind, error, traceback)
+    else:
+        print(f"\nerror: {message}", file=sys.stderr)
+
+
+def _user_message(error: BaseException) -> str | None:
+    if isinstance(error, DanceError | ConfigurationError):
+        return str(error)
+    if isinstance(error, OSError):
+        return describe_os_error(error)
+    if isinstance(error, RuntimeError) and _FULL_DISK.search(str(error)):
+        return (
+            "cannot write a checkpoint, perhaps as the disk is full; make room, and add --recover"
+        )
+    if isinstance(error, RuntimeError) and str(error).startswith(("RUNTIME ERROR", "STATIC ERROR")):
+        return str(error).strip()  # Jsonnet's, with the file and the line.
+    if isinstance(error, WorkerError | torch.multiprocessing.ProcessRaisedException):
+        # Another process sends its error as the text of a traceback.
+        found = re.findall(r"^ *[\w.]+\.(?:Dance|Configuration)Error: (.*)", str(error), re.M)
+        return found[-1] if found else None
+    return None
