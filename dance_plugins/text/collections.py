@@ -1,4 +1,4 @@
-"""Reading the documents of one file: plain text, WikiExtractor's blocks, or JSON Lines."""
+"""Reading the documents of one file: plain text, HTML, WikiExtractor's blocks, or JSON Lines."""
 
 import html
 import io
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from dance_plugins.errors import DanceError, input_error
+from dance_plugins.text.html import html_paragraphs
 from dance_plugins.text.normal_form import SURROGATE
 from dance_plugins.text.wrapping import read_paragraphs
 
@@ -20,7 +21,13 @@ _PIECE_CHARACTERS = 1 << 16
 
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
-_ARTICLE_START = re.compile(r'\s*<doc id="(?P<id>[^"]*)"(?:.*? title="(?P<title>.*)")?.*>\s*$')
+_HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
+_HTML_START = re.compile(r"\s*<(?:!doctype html|html|head|body|p)[\s>]", re.I)
+_ARTICLE_ID = re.compile(r'\s*<doc id="([^"]*)"')
+# Switches such as __NOTOC__, and the tags that WikiExtractor's --links leaves around a link's text.
+_WIKI_MARKUP = re.compile(r'__[A-Z_]{3,40}?__ ?|<a href="[^"<>]{0,2000}">|</a>')
+# Python refuses to read a number of thousands of digits.
+_ENDLESS_ENTITY = re.compile(r"&#\d{12,};?")
 _ODD_SPACE = re.compile(r"[^\S ]")
 
 FaultHandler = Callable[[DanceError], None]
@@ -49,15 +56,30 @@ def read_documents(
 
     if first.lstrip().startswith("<mediawiki"):
         raise input_error(path, None, "this is a raw Wikipedia dump; run WikiExtractor on it first")
-    if _ARTICLE_START.match(first):
+    suffixes = set(map(str.lower, path.suffixes[-2:]))
+    if _article_start(first):
         yield from _read_articles(_whole_lines(pieces, path, first_line), path, name)
-    elif _JSON_OBJECT.match(first) or _JSON_SUFFIXES & set(map(str.lower, path.suffixes[-2:])):
+    elif _JSON_OBJECT.match(first) or _JSON_SUFFIXES & suffixes:
         if first.lstrip().startswith("[") or first.strip() == "{":
             cause = "this is JSON, not JSON Lines; put one object on each line, as `jq -c` does"
             raise input_error(path, first_line, cause)
         yield from _read_records(_whole_lines(pieces, path, first_line), path, name, on_fault)
     else:
+        if _HTML_START.match(first) or _HTML_SUFFIXES & suffixes:
+            pieces = chain.from_iterable((f"{text}\n", "\n") for text in html_paragraphs(pieces))
         yield from (Paragraph(name, text) for text in read_paragraphs(pieces))
+
+
+def _article_start(line: str) -> tuple[str, str] | None:
+    """The id and the title of the article that `line` opens."""
+    start = _ARTICLE_ID.match(line)
+    if start is None or not line.rstrip().endswith(">"):
+        return None
+    return start[1], line.partition(' title="')[2].rpartition('"')[0]
+
+
+def _unescape(text: str) -> str:
+    return html.unescape(_ENDLESS_ENTITY.sub("\ufffd", text))
 
 
 def _whole_lines(pieces: Iterable[str], path: Path, number: int) -> Iterator[tuple[int, str]]:
@@ -78,8 +100,8 @@ def _whole_lines(pieces: Iterable[str], path: Path, number: int) -> Iterator[tup
 def _read_articles(lines: Iterable[tuple[int, str]], path: Path, name: str) -> Iterator[Paragraph]:
     source, title, opened_at = name, "", None
     for number, line in lines:
-        if start := _ARTICLE_START.match(line):
-            source, title, opened_at = f"{name}#{start['id']}", start["title"] or "", number
+        if start := _article_start(line):
+            source, title, opened_at = f"{name}#{start[0]}", start[1], number
         elif line == "</doc>":
             source, opened_at = name, None
         else:
@@ -89,9 +111,9 @@ def _read_articles(lines: Iterable[tuple[int, str]], path: Path, name: str) -> I
 
 
 def _article_paragraphs(source: str, title: str, lines: Iterable[str]) -> Iterator[Paragraph]:
-    title = html.unescape(title)
+    title = _unescape(title)
     for line in lines:
-        text = _ODD_SPACE.sub(" ", html.unescape(line)).strip()
+        text = _ODD_SPACE.sub(" ", _WIKI_MARKUP.sub("", _unescape(line))).strip()
         if text and text != title:
             yield Paragraph(source, text, extracted=True)
 

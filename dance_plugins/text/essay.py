@@ -1,61 +1,136 @@
-"""An essay: its text, and the sentences of it that can be judged."""
+"""An essay: its text, the sentences of it that can be judged, and a count of the rest."""
 
-from bisect import bisect_right
-from collections.abc import Iterable
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Self
 
 from dance_plugins.errors import DanceError
+from dance_plugins.text.context import surroundings
+from dance_plugins.text.document import LINE, Block, Document, Stretch
 from dance_plugins.text.language import NOT_ENGLISH, is_foreign
-from dance_plugins.text.normal_form import MAX_CLAUSE_CHARACTERS, SURROGATE
-from dance_plugins.text.paragraphs import LINE, Block, find_paragraphs
+from dance_plugins.text.markdown import read_markdown
+from dance_plugins.text.normal_form import MAX_CLAUSE_CHARACTERS, SURROGATE, count_tokens
+from dance_plugins.text.plain import read_plain
 from dance_plugins.text.prose import Prose, read_prose
-from dance_plugins.text.segmentation import sentence_spans
+from dance_plugins.text.segmentation import sentence_spans, without_citation
 
+MAX_SENTENCE_TOKENS = 400
 _MOST_FOREIGN_SHARE = 0.8
+_WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    prose: Prose
+    previous: Prose | None
+    """The sentence before it, which for the first of a paragraph lies in the paragraph before."""
+    following: Prose | None
+    """The next one in its paragraph."""
+    opens_paragraph: bool
+    before: str
+    after: str
+    """A little of the paragraph on each side."""
 
 
 class Essay:
     """Raises a `DanceError` for a text that is empty or not English."""
 
-    def __init__(self, text: str, paragraphs: Iterable[Block]) -> None:
+    def __init__(self, document: Document) -> None:
+        self.text = text = document.text
         if not text.replace("\ufeff", "").strip():
             raise DanceError("the text is empty")
         if SURROGATE.search(text):
             raise DanceError("the text holds half of a Unicode surrogate pair")
-        self.text = text
-        self.sentences: list[tuple[Prose | None, Prose]] = []
-        """Each sentence, after the one before it in its paragraph."""
+        self.document = document
+        self.sentences: list[Sentence] = []
         self.notes: list[str] = []
-        """The prose that is left alone, and why."""
+        """The prose that could not be judged, each with its line."""
+        self.words_read = 0
+        self.left_alone: Counter[str] = Counter()
+        """The other words, by what they are in."""
         self._line_starts = [match.start() for match in LINE.finditer(text)]
         size = foreign = 0
-        for prose in (read_prose(text, p.start, p.end, p.protected) for p in paragraphs):
-            size += len(prose.text)
-            if is_foreign(prose.text):
-                foreign += len(prose.text)
-                self._note(prose, "the paragraph does not look like English")
-            else:
-                self._add_sentences(prose)
+        last = None
+        for block in document.blocks:
+            if block.left_alone_as:
+                self.left_alone[block.left_alone_as] += count_words(text[block.start : block.end])
+                last = None
+            elif (prose := read_prose(text, block)).text:
+                size += len(prose.text)
+                if is_foreign(prose.text):
+                    foreign += len(prose.text)
+                    self._leave(
+                        prose, "other languages", "the paragraph does not look like English"
+                    )
+                    last = None
+                else:
+                    last = self._add_sentences(prose, last)
+        self.left_alone = +self.left_alone
         if foreign > _MOST_FOREIGN_SHARE * size:
             raise DanceError(NOT_ENGLISH)
 
     @classmethod
-    def from_text(cls, text: str, markdown: bool = False) -> Self:
-        return cls(text, find_paragraphs(text, markdown))
+    def from_text(
+        cls, text: str, markdown: bool = False, protected: Sequence[Stretch] = ()
+    ) -> Self:
+        """`protected` are further stretches to leave alone."""
+        document = read_markdown(text) if markdown else read_plain(text)
+        _protect(document.blocks, protected)
+        return cls(document)
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and the column of an offset, both from 1."""
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
 
-    def _add_sentences(self, paragraph: Prose) -> None:
-        previous = None
-        for sentence in (paragraph.part(*span) for span in sentence_spans(paragraph.text)):
-            if len(sentence.text) > MAX_CLAUSE_CHARACTERS:
-                self._note(sentence, f"the sentence has over {MAX_CLAUSE_CHARACTERS:,} characters")
-            else:
-                self.sentences.append((previous, sentence))
-            previous = sentence
+    def note(self, prose: Prose, cause: str) -> str:
+        return f"line {self.position(prose.offsets[0])[0]}: left alone, as {cause}"
 
-    def _note(self, prose: Prose, cause: str) -> None:
-        self.notes.append(f"line {self.position(prose.offsets[0])[0]}: left alone, as {cause}")
+    def _add_sentences(self, paragraph: Prose, last: Prose | None) -> Prose:
+        spans = list(sentence_spans(paragraph.text))
+        parts = [
+            paragraph.part(a, a + len(without_citation(paragraph.text[a:b]))) for a, b in spans
+        ]
+        for number, prose in enumerate(parts):
+            if len(prose.text) > MAX_CLAUSE_CHARACTERS:
+                cause = f"the sentence has over {MAX_CLAUSE_CHARACTERS:,} characters"
+                self._leave(prose, "long sentences", cause)
+            elif count_tokens(prose.text) > MAX_SENTENCE_TOKENS:
+                cause = f"the sentence has over {MAX_SENTENCE_TOKENS} words and marks"
+                self._leave(prose, "long sentences", cause)
+            else:
+                previous = parts[number - 1] if number else last
+                following = parts[number + 1] if number + 1 < len(parts) else None
+                around = surroundings(paragraph.text, *spans[number])
+                self.sentences.append(Sentence(prose, previous, following, not number, *around))
+                open_words = words_to_judge(prose)
+                self.words_read += open_words
+                self.left_alone["quotations, links and code"] += (
+                    count_words(prose.text) - open_words
+                )
+        return parts[-1]
+
+    def _leave(self, prose: Prose, kind: str, cause: str) -> None:
+        self.left_alone[kind] += count_words(prose.text)
+        self.notes.append(self.note(prose, cause))
+
+
+def count_words(text: str) -> int:
+    return len(_WORD.findall(text))
+
+
+def words_to_judge(prose: Prose) -> int:
+    return sum(not prose.protected[word.start()] for word in _WORD.finditer(prose.text))
+
+
+def _protect(blocks: Sequence[Block], stretches: Sequence[Stretch]) -> None:
+    ends = [block.end for block in blocks]
+    done = 0
+    for start, end in sorted(stretches):
+        start, done = max(start, done), max(end, done)
+        for block in blocks[bisect_right(ends, start) : bisect_left(ends, end) + 1]:
+            if (inside := (max(start, block.start), min(end, block.end)))[0] < inside[1]:
+                block.protected.append(inside)

@@ -1,31 +1,20 @@
 """Essays in files: plain text, Markdown and Word's .docx."""
 
-import io
 import re
-import zipfile
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-import docx
-from docx.oxml.ns import qn
-from docx.text.paragraph import Paragraph as WordParagraph
 
 from dance_plugins.errors import DanceError, input_error
-from dance_plugins.storage.reading import decode_text
+from dance_plugins.storage.reading import decode
+from dance_plugins.text.document import Document
 from dance_plugins.text.essay import Essay
-from dance_plugins.text.paragraphs import Block, find_paragraphs
+from dance_plugins.text.markdown import read_markdown
+from dance_plugins.text.plain import read_plain
+from dance_plugins.text.word import read_word
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 ESSAY_SUFFIXES = (".txt", ".text", ".docx", *MARKDOWN_SUFFIXES)
-_MAX_UNPACKED_BYTES = 500_000_000
 _OTHER_FORMATS = {b"%PDF-": "a PDF", b"{\\rtf": "RTF", b"\xd0\xcf\x11\xe0": "a .doc or locked file"}
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
-_NOT_PROSE = re.compile(r"heading|title|quote|code|preformatted|caption|toc |bibliography", re.I)
-_CHARACTERS = {qn("w:tab"): "\t", qn("w:br"): " ", qn("w:cr"): " ", qn("w:noBreakHyphen"): "-"}
-# Text that was moved away or deleted, and the second copy that Word keeps of a text box.
-_UNSEEN = {qn("w:moveFrom"), qn("w:del")}
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 
 
 def essays_in(folder: Path) -> tuple[list[Path], list[Path]]:
@@ -48,62 +37,29 @@ def read_essay(path: Path) -> Essay:
 
 
 def parse_essay(content: bytes, name: str) -> Essay:
-    """A .docx is known by its content, and Markdown by the file's name."""
-    read = _read_docx if content.startswith(b"PK\x03\x04") else _read_text
-    text, paragraphs = read(content, name)
+    document = read_document(content, name)
     try:
-        return Essay(text, paragraphs)
+        return Essay(document)
     except DanceError as error:
         raise input_error(name, None, str(error)) from None
 
 
-def _read_text(content: bytes, name: str) -> tuple[str, list[Block]]:
+def read_document(content: bytes, name: str) -> Document:
+    """A .docx is known by its content, and Markdown by the file's name."""
+    text = None if content.startswith(b"PK\x03\x04") else _decode(content, name)
+    try:
+        if text is None:
+            return read_word(content)
+        return read_markdown(text) if name.lower().endswith(MARKDOWN_SUFFIXES) else read_plain(text)
+    except DanceError as error:
+        raise input_error(name, None, str(error)) from None
+
+
+def _decode(content: bytes, name: str) -> str:
     for magic, kind in _OTHER_FORMATS.items():
         if content.startswith(magic):
             raise input_error(name, None, f"this is {kind}; save it as .docx or as plain text")
-    with decode_text(io.BytesIO(content), name, newline="") as file:
-        text = file.read()
+    text = decode(content, name)
     if len(_CONTROL.findall(text)) > max(2, len(text) // 100):
         raise input_error(name, None, "this is not a text file; save it as UTF-8 text")
-    return text, list(find_paragraphs(text, name.lower().endswith(MARKDOWN_SUFFIXES)))
-
-
-def _read_docx(content: bytes, name: str) -> tuple[str, list[Block]]:
-    """The text has one line for each paragraph of the body, tables included."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
-                raise input_error(name, None, "the document is too large to unpack")
-        document = docx.Document(io.BytesIO(content))
-    except DanceError:
-        raise
-    except Exception as error:  # The zip, the package and the XML each have errors of their own.
-        raise input_error(name, None, "this is not a .docx document, or it is damaged") from error
-    pieces, paragraphs, size = [], [], 0
-    for element in filter(_is_seen, document.element.body.iter(qn("w:p"))):
-        start, links = size, []
-        for text, is_link in _pieces(element):
-            pieces.append(text)
-            links += [(size, size + len(text))] if is_link else []
-            size += len(text)
-        style = WordParagraph(element, document).style
-        if not (style is not None and _NOT_PROSE.search(style.name or "")):
-            paragraphs.append(Block(start, size, links))
-        pieces.append("\n")
-        size += 1
-    return "".join(pieces), paragraphs
-
-
-def _is_seen(element: Any) -> bool:
-    return not any(a.tag in _UNSEEN or a.tag == _FALLBACK for a in element.iterancestors())
-
-
-def _pieces(paragraph: Any) -> Iterator[tuple[str, bool]]:
-    """Each stretch of a paragraph's own text, and whether it is a link or code."""
-    for run in filter(_is_seen, paragraph.iter(qn("w:r"))):
-        if next(run.iterancestors(qn("w:p"))) is paragraph:
-            linked = next(run.iterancestors(qn("w:hyperlink")), None) is not None
-            styled = re.search(r"code|verbatim|hyperlink", run.style or "", re.I) is not None
-            for child in run:
-                text = child.text if child.tag == qn("w:t") else _CHARACTERS.get(child.tag)
-                yield re.sub(r"[\r\n]", " ", text or ""), linked or styled
+    return text

@@ -14,6 +14,9 @@ _PLAIN_FORMS = str.maketrans(
 )
 _EDGE_MARKS = " .,;:!?-–—"
 SURROGATE = re.compile("[\ud800-\udfff]")
+# "dBm" and "iPhone" are written so at the start of a sentence too.
+_INNER_CAPITAL = re.compile(r"[^\W\d_]{1,3}[A-Z]")
+_TOKEN = re.compile(r"\w+|[^\w\s]")
 _APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)")
 
 
@@ -23,10 +26,20 @@ def check_clause(text: str) -> None:
         raise DanceError(
             f"the clause has {len(text):,} characters; the limit is {MAX_CLAUSE_CHARACTERS:,}"
         )
-    if not text.translate(_PLAIN_FORMS).strip():
+    if not (text[:1].isalnum() or text.translate(_PLAIN_FORMS).strip()):
         raise DanceError("the clause is empty")
     if SURROGATE.search(text):
         raise DanceError("the clause holds half of a Unicode surrogate pair")
+
+
+def count_tokens(text: str) -> int:
+    """About as many as a parser would find: each word, and each mark or emoji."""
+    return len(_TOKEN.findall(text))
+
+
+def plain_form(text: str) -> str:
+    """Single spaces, straight quotes, and nothing that cannot be seen."""
+    return " ".join(unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS)).split())
 
 
 def normalize_clause(text: str) -> str:
@@ -35,13 +48,14 @@ def normalize_clause(text: str) -> str:
     Casing and punctuation at the edges show where a clause was cut from its sentence, and so
     give the connective away. Normalizing twice changes nothing.
     """
-    plain = " ".join(unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS)).split())
-    core = plain
+    core = plain = plain_form(text)
     while core != (trimmed := _trim_edges(core)):
         core = trimmed
     if not core:  # Nothing but punctuation.
         return plain
     start = 1 if core[0] in "\"'([" else 0
+    if _INNER_CAPITAL.match(core, start):
+        return f"{core}."
     return f"{core[:start]}{core[start : start + 1].upper()}{core[start + 1 :]}."
 
 

@@ -6,26 +6,14 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-Stretch = tuple[int, int]
+from dance_plugins.text.document import Block, Stretch
+from dance_plugins.text.quotations import find_quotations
 
-# Each pattern's repeats are bounded, or stop at its own opening mark, so the scan is linear.
-_MARKUP = re.compile(
-    r"""\\(?P<escaped>[^\w\s])
-    | (?P<ticks>`{1,3})(?P<code>[^`]+)(?P=ticks)
-    | \[\^?\d{1,4}\] | \[\^[\w-]{1,40}\]
-    | !?\[(?P<link>[^\[\]]*)\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])
-    | <(?P<tag>a|code|kbd|pre|q|blockquote|script|style|h[1-6])\b[^<>]*>(?P<inner>[^<]*)</(?P=tag)>
-    | <!--.{0,2000}?--> | </?[a-z][^<>]*>
-    | (?P<address>\b(?:https?://|www\.)[^\s<>]*[\w/])
-    | \*+ | ~~ | (?<![^\W_])_+ | (?<!_)_+(?![^\W])""",
-    re.VERBOSE | re.DOTALL,
-)
-_KEPT_GROUPS = ("escaped", "code", "link", "inner", "address")
-# A quotation that is not closed runs to the end of its paragraph.
-_QUOTATION = re.compile(
-    r"""“[^”"]*[”"]? | (?<!\w)"[^"”]*["”]? | «[^»]*»? | „[^“”]*[“”]?
-    | ‘(?:[^‘’']|['’](?=\w))*['’]? | (?<![\w.,!?])'(?=\w)(?:[^']|(?<=\w)'(?=\w))*'(?!\w)""",
-    re.VERBOSE,
+_ADDRESS = re.compile(r"\b(?:https?://|www\.)[^\s<>]{0,2000}[\w/]")
+_CITATION = re.compile(r"(?<=\S)\[\^?\d[\d,;– -]{0,30}\]")
+# A soft hyphen, and the hyphen and the break of a word at the end of a line.
+_WORD_BREAK = re.compile(
+    r"(?<=[^\W\d_])(?:[-\xad][ \t]*(?:\r\n?|\n)[ \t]*(?=[a-z])(?!(?:and|or|to)\b)|\xad)"
 )
 _UNSEEN_CATEGORIES = frozenset({"So", "Sk", "Cf", "Cc", "Cs", "Me"})
 
@@ -35,54 +23,69 @@ class Prose:
     text: str
     """With single spaces, and with no markup or emoji."""
     offsets: Sequence[int]
-    """Where each character of `text` stands in the essay."""
-    protected: Sequence[bool]
+    """Where each character of `text` starts in the essay."""
+    ends: Sequence[int]
+    """And where it ends: one character can be an entity, or a run of spaces."""
+    protected: Sequence[int]
     """Whether it is in code, a link or a quotation."""
 
     def part(self, start: int, end: int) -> "Prose":
-        return Prose(self.text[start:end], self.offsets[start:end], self.protected[start:end])
+        cut = slice(start, end)
+        return Prose(self.text[cut], self.offsets[cut], self.ends[cut], self.protected[cut])
 
     def span(self, start: int, end: int) -> Stretch:
-        """The essay's offsets for a stretch of `text`."""
-        return self.offsets[start], self.offsets[end - 1] + 1
+        """The essay's offsets for a stretch of `text`. An empty one lies before its character."""
+        if start == end:
+            at = self.offsets[start] if start < len(self.text) else self.ends[-1]
+            return at, at
+        return self.offsets[start], self.ends[end - 1]
 
     def is_editable(self, start: int, end: int) -> bool:
-        """Whether a stretch is free of protected text, and has no markup inside a word."""
-        words_whole = all(
-            self.offsets[i + 1] == self.offsets[i] + 1 or self.text[i] == " "
-            for i in range(start, end - 1)
-        )
-        return words_whole and not any(self.protected[start:end])
+        """Whether a stretch is free of protected text, and has no markup inside it."""
+        if start == end:
+            return not all(self.protected[max(start - 1, 0) : start + 1])
+        is_whole = all(self.ends[i] == self.offsets[i + 1] for i in range(start, end - 1))
+        return is_whole and not any(self.protected[start:end])
 
 
-def read_prose(essay: str, start: int, end: int, protected: Sequence[Stretch] = ()) -> Prose:
-    """Read the paragraph between two offsets. `protected` adds to what its markup protects."""
-    shown, guarded = [True] * (end - start), [False] * (end - start)
-
-    def mark(flags: list[bool], span: Stretch, value: bool) -> None:
-        flags[span[0] - start : span[1] - start] = [value] * (span[1] - span[0])
-
-    for span in protected:
-        mark(guarded, span, True)
-    for match in _MARKUP.finditer(essay, start, end):
-        mark(shown, match.span(), False)
-        mark(guarded, match.span(), True)
-        if group := next((name for name in _KEPT_GROUPS if match[name] is not None), None):
-            mark(shown, match.span(group), True)
+def read_prose(essay: str, block: Block) -> Prose:
+    source = essay[block.start : block.end]
+    seen, guarded = list(source), bytearray(len(source))
+    lengths: dict[int, int] = {}
+    addresses = [found.span() for found in _ADDRESS.finditer(essay, block.start, block.end)]
+    citations = [found.span() for found in _CITATION.finditer(essay, block.start, block.end)]
+    for start, end in (*block.protected, *addresses):
+        guarded[start - block.start : end - block.start] = b"\1" * (end - start)
+    for found in _WORD_BREAK.finditer(source):
+        seen[found.start() : found.end()] = [""] * len(found[0])
+        lengths[found.start() - 1] = len(found[0]) + 1
+    for start, end, text in (
+        *block.shown_as,
+        *((*span, "") for span in (*block.hidden, *citations)),
+    ):
+        if end > start:
+            seen[start - block.start : end - block.start] = [text, *[""] * (end - start - 1)]
+            lengths[start - block.start] = end - start
     characters: list[str] = []
-    offsets = array("q")
-    for offset in range(start, end):
-        character = " " if essay[offset].isspace() else essay[offset]
-        repeats_space = character == " " and (not characters or characters[-1] == " ")
-        if shown[offset - start] and not repeats_space and not _is_unseen(character):
-            characters.append(character)
-            offsets.append(offset)
+    offsets, ends = array("q"), array("q")
+    for at, text in enumerate(seen):
+        start, end = block.start + at, block.start + at + lengths.get(at, 1)
+        for character in " " if text.isspace() else text:
+            if character == " " and (not characters or characters[-1] == " "):
+                if characters and ends[-1] == start:
+                    ends[-1] = end
+            elif not _is_unseen(character):
+                characters.append(character)
+                offsets.append(start)
+                ends.append(end)
     text = "".join(characters).rstrip()
-    flags = [guarded[offset - start] for offset in offsets[: len(text)]]
-    for quotation in _QUOTATION.finditer(text):
-        flags[quotation.start() : quotation.end()] = [True] * len(quotation[0])
-    return Prose(text, offsets[: len(text)], flags)
+    flags = bytearray(guarded[offset - block.start] for offset in offsets[: len(text)])
+    for start, end in find_quotations(text):
+        flags[start:end] = b"\1" * (end - start)
+    return Prose(text, offsets[: len(text)], ends[: len(text)], flags)
 
 
 def _is_unseen(character: str) -> bool:
+    if " " <= character < "^" or "a" <= character <= "z":
+        return False
     return unicodedata.category(character) in _UNSEEN_CATEGORIES or character in "\ufe0e\ufe0f"

@@ -9,11 +9,18 @@ from collections.abc import Iterator
 
 from dance_plugins.text.word_lists import words
 
+# Notes and references after a stop: "[1, 2]", "12" and "¹²". Digits count only after a word.
+_CITATION = r"""(?:(?:\[\^?\d[\d,;–\ -]{0,30}\]){1,9}
+    |(?<![\d\s].)(?<![A-Z]\.)\d{1,3}(?:[,–-]\d{1,3}){0,9}
+    |[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,˒⁻–-]{0,20})"""
 _STOP = re.compile(
-    r"""(?P<marks>[.!?…])[_"'”’)\]]*
-        (?=(?P<gap>\s+)[_"'“‘(\[]*(?P<next>[^\W_a-z][^\W_]*\.?))""",
+    rf"""(?P<marks>[.!?…])[_"'”’)\]]*{_CITATION}?
+        (?=(?P<gap>\s+|(?<=[a-z][a-z][.!?])(?=[A-Z][a-z]*,?\ ))
+           [_"'“‘(\[]*(?P<next>[^\W_a-z][^\W_]*\.?))""",
     re.VERBOSE,
 )
+_LAST_CITATION = re.compile(rf"""(?<=[.!?…"'”’)]){_CITATION}$""", re.VERBOSE)
+_LONGEST_CITATION = 300
 _LAST_WORD = re.compile(r"(?<![\w.'’])(?:[^\W_]|\.)+$")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]{1,2}|[^\W\d_]")
 _LONGEST_ABBREVIATION = 12
@@ -53,9 +60,20 @@ def sentence_spans(paragraph: str) -> Iterator[tuple[int, int]]:
         yield start, len(paragraph)
 
 
+def without_citation(sentence: str) -> str:
+    """`sentence`, less a mark of a note or a reference after its stop."""
+    if sentence[-1:] in ".!?\"'”’":
+        return sentence
+    mark = _LAST_CITATION.search(sentence, max(0, len(sentence) - _LONGEST_CITATION))
+    return sentence[: mark.start()] if mark else sentence
+
+
 def _ends_sentence(paragraph: str, stop: re.Match[str]) -> bool:
     following, at = stop["next"], stop.start()
     if following[0].islower():
+        return False
+    # With no space, the stop may be that of an address or of code: "System.Out".
+    if not stop["gap"] and following not in _OPENERS:
         return False
     if stop["marks"] != ".":
         # "Oklahoma! (1943)" is a title and its year.
@@ -65,7 +83,9 @@ def _ends_sentence(paragraph: str, stop: re.Match[str]) -> bool:
     if last is None or before.endswith("War I"):
         return True
     word = last[0]
-    if word in _NEVER_LAST:
+    # "Fig.12" and "v.2" have a number, not a note.
+    is_numbered = stop[0][1:2].isdigit() and (word in _BEFORE_NUMBERS or word in _ABBREVIATIONS)
+    if word in _NEVER_LAST or is_numbered:
         return False
     if word in _ABBREVIATIONS or _INITIALS.fullmatch(word):
         return following in _OPENERS

@@ -5,16 +5,11 @@ import statistics
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
+from dance_plugins.text.gutenberg import take_sample, without_gutenberg
 from dance_plugins.text.segmentation import sentence_spans
 
 MAX_PARAGRAPH_CHARACTERS = 100_000
-_SAMPLED_CHARACTERS = 100_000
 
-_GUTENBERG_MARK = re.compile(
-    r"""\s*(?:(?P<start>\*{3}\s*START\ OF\ TH(?:E|IS)\ PROJECT\ GUTENBERG|\*END\W*THE\ SMALL\ PRINT)
-    |(?:\*{3}\s*)?END\ OF\ (?:THE\ |THIS\ )?PROJECT\ GUTENBERG)""",
-    re.I | re.VERBOSE,
-)
 _ENDS_SENTENCE = re.compile(r"""[.!?…][\s_"'”’)\]]*$""")
 _BROKEN_AT_HYPHEN = re.compile(r"(?<=\w-)[ \t]*\n\s*(?!(?:and|or|to)\b)(?=\w)")
 
@@ -24,8 +19,8 @@ def read_paragraphs(lines: Iterable[str]) -> Iterator[str]:
 
     Lines keep their line breaks. A very long line may come in pieces, with a break on the last.
     """
-    body = _without_gutenberg(iter(lines))
-    sample = _take_sample(body)
+    body = without_gutenberg(iter(lines))
+    sample = take_sample(body)
     width = wrap_width(sample)
     text = previous = ""
     for line in chain(sample, body):
@@ -39,29 +34,6 @@ def read_paragraphs(lines: Iterable[str]) -> Iterator[str]:
             yield from _unwrap(text[:end])
             text = text[restart:]
     yield from _unwrap(text)
-
-
-def _without_gutenberg(lines: Iterator[str]) -> Iterator[str]:
-    """A file may hold several books, one after the other."""
-    sample = _take_sample(lines)
-    first_mark = next(filter(None, map(_GUTENBERG_MARK.match, sample)), None)
-    in_book = first_mark is None or not first_mark["start"]
-    for line in chain(sample, lines):
-        if mark := _GUTENBERG_MARK.match(line):
-            in_book = bool(mark["start"])
-            yield "\n"
-        elif in_book:
-            yield line
-
-
-def _take_sample(lines: Iterator[str]) -> list[str]:
-    sample, size = [], 0
-    for line in lines:
-        sample.append(line)
-        size += len(line)
-        if size > _SAMPLED_CHARACTERS:
-            break
-    return sample
 
 
 def ends_sentence(line: str) -> bool:

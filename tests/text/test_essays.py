@@ -1,4 +1,5 @@
 import codecs
+from itertools import product
 
 import docx
 import pytest
@@ -7,35 +8,59 @@ from docx.oxml import OxmlElement
 from dance_plugins import DanceError
 from dance_plugins.text.essay import Essay
 from dance_plugins.text.essay_files import parse_essay
-from tests.advising import sites, sure_advisor
+from tests.advising import revised, sites, sure_advisor
 
-FAULT = "We left and it was early"
+FAULT, MENDED = "We left and it was early", "We left, but it was early"
 
 
 @pytest.mark.parametrize("markdown", [False, True])
 @pytest.mark.parametrize(
     "frame",
     [
-        "# {}",
-        "{}\n===",
-        "```\n{}.\n```",
-        "> {}.",
-        "> A quote.\n{}.",
-        "He typed `{}` again.",
-        "See [{}](https://example.org/a_(b)).",
-        'See <a href="x">{}</a>.',
         "She said, “{}.”",
         'She said, "{}."',
         "She said, ‘It’s true. {}.’",
         "She said, “It rained. {}.",
-        "| a | b |\n|---|---|\n| {}. | c |",
-        "---\ntitle: {}.\n\nmore: 1\n---",
+        "She wrote, ‘The girls’ trip was off. {}.’",
+        "She wrote, “He said “no” to us. {}.”",
+        'She wrote, "It was a 5" nail. {}."',
     ],
 )
-def test_what_is_left_alone(frame, markdown):
-    assert sites(frame.format(FAULT), markdown) == []
-    after = sites(frame.format(FAULT) + f"\n\n{FAULT}.", markdown)
-    assert [site.observed for site in after] == ["and"]
+def test_a_quotation_is_left_alone_and_counted(frame, markdown):
+    essay = Essay.from_text(frame.format(FAULT) + f"\n\n{FAULT}.", markdown)
+    assert revised(essay) == frame.format(FAULT) + f"\n\n{MENDED}."
+    assert (essay.words_read, list(essay.left_alone)) == (8, ["quotations, links and code"])
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "It was the ‘90s. {}. The girls’ kites stayed in.",
+        "It was the summer of '98. {}. The boys' kites stayed in.",
+        'We had a 5" nail. {}. We had a 6" one too.',
+        "She said “no” to us. {}. He said ‘yes’ to us.",
+        "# {}.",
+        "{}.\n---\nWorks cited",
+        "~~~\n\n{}.",
+        "<Title>\n{}.",
+        "We found p<a for most. {}. Then x>b held.",
+        "---\ntitle: x\n\n{}.\n---",
+    ],
+)
+def test_plain_text_hides_nothing(frame):
+    assert revised(Essay.from_text(frame.format(FAULT))) == frame.format(MENDED)
+
+
+@pytest.mark.parametrize("written", ["be-\ncause", "be-\r\n  cause", "be\xadcause"])
+def test_a_broken_word_is_replaced_whole(written):
+    assert revised(Essay.from_text(f"We left {written} it was early.")) == f"{MENDED}."
+
+
+@pytest.mark.parametrize("stop", [".[1, 2] ", ".12 ", ".¹² ", "."])
+def test_a_citation_or_a_missing_space_hides_no_link(stop):
+    text = f"The bridge was shut all winter{stop}Therefore, drivers used it."
+    mended = revised(Essay.from_text(text), sure_advisor(sentences="however"))
+    assert mended == text.replace("Therefore", "However")
 
 
 @pytest.mark.parametrize(
@@ -51,7 +76,10 @@ def test_an_indent_is_code_in_markdown_only():
 
 def test_lines_and_paragraphs():
     def sentences(text):
-        return [(a and a.text, b.text) for a, b in Essay.from_text(text).sentences]
+        return [
+            (None if s.opens_paragraph else s.previous.text, s.prose.text)
+            for s in Essay.from_text(text).sentences
+        ]
 
     assert sentences("A Title\nIt rained.\nWe left.") == [
         (None, line) for line in ("A Title", "It rained.", "We left.")
@@ -61,8 +89,14 @@ def test_lines_and_paragraphs():
     assert sentences(wrapped) == [(None, first), (first, second)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+# Lines that end in CR alone are an old Mac's, and are taken as a sign of Mac Roman.
+@pytest.mark.parametrize(
+    ("encoding", "line_end"),
+    [
+        *product(["utf-8", "utf-8-sig", "utf-16"], ["\n", "\r\n", "\r"]),
+        *[("cp1252", "\n"), ("cp1252", "\r\n"), ("mac-roman", "\n"), ("mac-roman", "\r")],
+    ],
+)
 def test_files_as_people_save_them(encoding, line_end):
     text = f"Zoë’s essay{line_end}{line_end}{FAULT}.{line_end}"
     essay = parse_essay(text.encode(encoding), "essay.txt")

@@ -1,0 +1,54 @@
+"""Finding what stands in quotation marks, among apostrophes and inch marks."""
+
+import re
+from collections.abc import Iterator
+
+from dance_plugins.text.document import Stretch
+
+_DOUBLE, _SINGLE = re.compile('["“”„«»]'), re.compile("['‘’]")
+# "‘90s" and "'em" open with an apostrophe, whichever way it curls.
+_ELISION = re.compile(r"(?:\d\ds?|em|tis|twas|til|till|cause|n|round|bout)(?![\w'’])", re.I)
+_BEFORE_OPENING = "([{—–-/:“‘\"'"
+
+
+def find_quotations(text: str) -> Iterator[Stretch]:
+    """A quotation that is not closed runs to the end, unless it opens with a straight '."""
+    for marks in (_DOUBLE, _SINGLE):
+        opened: list[int] = []
+        # A mark that ends the quotation if no surer one follows: girls’, or 5".
+        doubtful = None
+        for at in (found.start() for found in marks.finditer(text)):
+            role = _role(text, at, text[opened[-1]] if opened else "")
+            if role == "opens" and doubtful is not None:
+                yield opened.pop(), doubtful + 1
+                doubtful = None
+            if role == "opens":
+                opened.append(at)
+            elif role == "may close" and opened:
+                doubtful = at
+            elif role == "closes" and opened:
+                yield opened.pop(), at + 1
+                doubtful = None
+        if doubtful is not None:
+            yield opened.pop(), doubtful + 1
+        yield from [(at, len(text)) for at in opened if text[at] != "'"][:1]
+
+
+def _role(text: str, at: int, open_mark: str) -> str | None:
+    mark, before, after = text[at], text[at - 1] if at else " ", text[at + 1 : at + 2] or " "
+    is_single = mark in "'‘’"
+    if is_single and (before.isalnum() and after.isalnum()):
+        return None
+    if mark in "„«" or (mark == "“" and open_mark == "„") or mark == "»":
+        return "opens" if mark in "„«" else "closes"
+    leads = (before.isspace() or before in _BEFORE_OPENING) and not after.isspace()
+    if leads and is_single and (mark == "’" or _ELISION.match(text, at + 1)):
+        return None
+    if (
+        mark == "“"
+        or (leads and mark != "”")
+        or (mark == '"' and not open_mark and after.isalpha())
+    ):
+        return "opens"
+    in_doubt = text.endswith(("s", "S", "in"), 0, at) and is_single
+    return "may close" if in_doubt or before.isdigit() else "closes"

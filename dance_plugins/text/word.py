@@ -1,0 +1,171 @@
+"""The text of a Word document: a line for each paragraph, with tracked changes as if accepted.
+
+The body comes first, tables and text boxes included, and then the footnotes and the endnotes.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from dance_plugins.errors import DanceError
+from dance_plugins.text.document import Block, Document
+from dance_plugins.text.word_package import WordPackage
+
+MAX_PARAGRAPHS = 100_000
+_KINDS_OF_STYLE = {
+    "headings": re.compile(r"heading|title|caption|toc ?\d", re.I),
+    "quotations": re.compile(r"quot|block ?text|extract", re.I),
+    "code": re.compile(r"code|preformatted", re.I),
+    "references": re.compile(r"bibliography", re.I),
+}
+_PROTECTED_STYLE = re.compile(r"code|verbatim|hyperlink", re.I)
+_CHARACTERS = {"tab": "\t", "br": " ", "cr": " ", "noBreakHyphen": "-", "softHyphen": "\xad"}
+# Text that was moved away or deleted, and the second copy that Word keeps of a text box.
+_UNSEEN = frozenset({"moveFrom", "del", "Fallback", "pPr", "rPr", "rt"})
+_NOTE_MARK = re.compile(r"[\d\s,;*†‡()\[\]–-]+")
+_QUOTATION_INDENT = 500  # In twentieths of a point.
+
+
+class Piece(NamedTuple):
+    """A stretch of the text, and the child of a run that holds it."""
+
+    start: int
+    end: int
+    element: Any
+    part: str
+
+
+@dataclass(frozen=True)
+class WordDocument(Document):
+    content: bytes
+
+
+def read_word(content: bytes) -> WordDocument:
+    reader = WordReader(WordPackage(content))
+    return WordDocument("".join(reader.texts), reader.blocks, content)
+
+
+def name_of(element: Any) -> str:
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+class WordReader:
+    def __init__(self, package: WordPackage) -> None:
+        self.texts: list[str] = []
+        self.blocks: list[Block] = []
+        self.pieces: list[Piece] = []
+        self._w, self._size, self._open_fields = package.w, 0, 0
+        self._block: Block | None = None
+        self._leads_in = False
+        styles = package.part(package.related(package.main, "styles"))
+        found = [] if styles is None else styles.findall(self._w("style"))
+        self._styles = {style.get(self._w("styleId")): style for style in found}
+        notes = (package.related(package.main, kind) for kind in ("footnotes", "endnotes"))
+        for self._part in filter(None, (package.main, *notes)):
+            root = package.part(self._part)
+            if root is not None and sum(1 for _ in root.iter(self._w("p"))) > MAX_PARAGRAPHS:
+                raise DanceError(f"the document has over {MAX_PARAGRAPHS:,} paragraphs")
+            for paragraph in () if root is None else self._paragraphs(root):
+                self._read_paragraph(paragraph)
+            self._end_line()
+
+    def _paragraphs(self, element: Any) -> Iterator[Any]:
+        for child in element:
+            name = name_of(child)
+            is_separator = (
+                name in ("footnote", "endnote") and child.get(self._w("type"), "normal") != "normal"
+            )
+            if name not in _UNSEEN and not is_separator:
+                yield from [child] if name == "p" else []
+                yield from self._paragraphs(child)
+
+    def _read_paragraph(self, paragraph: Any) -> None:
+        self._block = self._block or Block(self._size, self._size)
+        self._block.left_alone_as = self._kind(paragraph)
+        self._read_content(paragraph, self._block, protected=False)
+        # Once a deleted paragraph mark is accepted, the next paragraph goes on in this one.
+        if all(self._find(paragraph, "pPr", "rPr", gone) is None for gone in ("del", "moveFrom")):
+            self._end_line()
+
+    def _end_line(self) -> None:
+        if self._block is not None:
+            self._block.end = self._size
+            if self._block.end > self._block.start:
+                self.blocks.append(self._block)
+                self._leads_in = self.texts[-1].rstrip().endswith(":")
+            self._block = None
+            self._add("\n")
+
+    def _read_content(self, element: Any, block: Block, protected: bool) -> None:
+        for child in element:
+            name, start = name_of(child), self._size
+            if name == "r":
+                self._read_run(child, block, protected)
+            elif name == "oMath":
+                self._add("".join(node.text or "" for node in child.iter("{*}t")) or "x")
+                block.shown_as.append((start, self._size, "x"))
+                block.protected.append((start, self._size))
+            elif name not in _UNSEEN:
+                self._read_content(child, block, protected or name in ("hyperlink", "fldSimple"))
+
+    def _read_run(self, run: Any, block: Block, protected: bool) -> None:
+        style = self._value(self._find(run, "rPr", "rStyle"))
+        formats = [run, *self._style_chain(style)]
+        is_hidden = self._format(formats, "vanish") not in (None, "0", "false", "off")
+        is_raised = self._format(formats, "vertAlign") == "superscript"
+        for child in run:
+            name, start = name_of(child), self._size
+            if name == "fldChar":
+                step = {"begin": 1, "end": -1}.get(child.get(self._w("fldCharType")), 0)
+                self._open_fields = max(0, self._open_fields + step)
+            text = child.text if name == "t" else _CHARACTERS.get(name)
+            if text and not is_hidden:
+                self._add(re.sub(r"[\r\n]", " ", text))
+                self.pieces.append(Piece(start, self._size, child, self._part))
+                if is_raised and text.strip() and _NOTE_MARK.fullmatch(text):
+                    block.hidden.append((start, start + len(text.rstrip())))
+                elif protected or self._open_fields or _PROTECTED_STYLE.search(style or ""):
+                    block.protected.append((start, self._size))
+
+    def _kind(self, paragraph: Any) -> str | None:
+        style = self._value(self._find(paragraph, "pPr", "pStyle"))
+        names = [style, *(self._value(self._find(s, "name")) for s in self._style_chain(style))]
+        for kind, pattern in _KINDS_OF_STYLE.items():
+            if any(pattern.search(name) for name in names if name):
+                return kind
+        # A quotation that is set off by hand: indented as a whole, after a colon.
+        indent = self._find(paragraph, "pPr", "ind")
+        if (
+            indent is None
+            or not self._leads_in
+            or self._find(paragraph, "pPr", "numPr") is not None
+        ):
+            return None
+        left = indent.get(self._w("left")) or indent.get(self._w("start"), "")
+        return "quotations" if left[:6].isdecimal() and int(left[:6]) >= _QUOTATION_INDENT else None
+
+    def _style_chain(self, name: str | None) -> list[Any]:
+        """A style, and those that it is based on."""
+        chain: list[Any] = []
+        while name and (style := self._styles.get(name)) is not None and len(chain) < 20:
+            chain.append(style)
+            name = self._value(self._find(style, "basedOn"))
+        return chain
+
+    def _format(self, owners: list[Any], name: str) -> str | None:
+        found = (self._find(owner, "rPr", name) for owner in owners)
+        return next((self._value(each) or "on" for each in found if each is not None), None)
+
+    def _find(self, element: Any, *path: str) -> Any:
+        for name in path:
+            if element is not None:
+                element = next(element.iterchildren(self._w(name)), None)
+        return element
+
+    def _value(self, element: Any) -> str | None:
+        return None if element is None else element.get(self._w("val"))
+
+    def _add(self, text: str) -> None:
+        self.texts.append(text)
+        self._size += len(text)
