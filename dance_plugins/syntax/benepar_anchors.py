@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import torch
 from nltk import Tree
 
+from dance_plugins.devices import choose_device, torch_name
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.settings import DEFAULT_BENEPAR_MODEL
 from dance_plugins.storage.reading import checksum
@@ -42,8 +42,7 @@ class BeneparAnchors:
             self._parser = load_trained_model(str(path))
         except (pickle.UnpicklingError, EOFError, KeyError, RuntimeError, ValueError) as error:
             raise input_error(path, None, f"not a benepar model ({error})") from error
-        if torch.cuda.is_available():
-            self._parser.cuda()
+        self._parser.to(torch_name(choose_device()))
         self.version = f"benepar-{checksum(path)}"
 
     def find_anchors(self, trees: Sequence[DependencyTree]) -> Sequence[list[int] | None]:

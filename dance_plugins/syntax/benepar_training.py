@@ -19,6 +19,7 @@ from more_itertools import chunked
 from nltk import Tree
 from tqdm import tqdm
 
+from dance_plugins.devices import choose_device, torch_name
 from dance_plugins.errors import DanceError
 from dance_plugins.storage.writing import atomic_path
 from dance_plugins.syntax.treebank import read_trees, spaces_after
@@ -48,7 +49,7 @@ def train_parser(
     torch.manual_seed(0)
     shuffler = random.Random(0)
     parser = _new_parser(trees, width, max_words)
-    parser.to("cuda" if torch.cuda.is_available() else "cpu")
+    parser.to(torch_name(choose_device()))
     examples = [_Example(tree, tree.leaves(), spaces_after(tree)) for tree in trees]
     examples.sort(key=lambda example: len(example.words))
     batches = [

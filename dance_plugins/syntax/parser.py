@@ -1,6 +1,5 @@
 """Text to parsed clauses, in batches."""
 
-import gc
 import logging
 import re
 from collections.abc import Iterable, Sequence
@@ -23,7 +22,7 @@ from dance_plugins.syntax.clause import (
     DependencyTree,
     ParsedClause,
 )
-from dance_plugins.syntax.pipelines import load_spacy, spacy_version
+from dance_plugins.syntax.pipelines import borrowed_parser, spacy_version
 
 if TYPE_CHECKING:
     from spacy.strings import StringStore
@@ -58,9 +57,9 @@ class ClauseParser:
 
     def parse(self, texts: Sequence[str]) -> list[ParsedClause]:
         """Parse one batch. Nothing is stored."""
-        nlp = load_spacy(self._spacy_model)
-        docs = (_limit_breaks(nlp.make_doc(_restore_question(text))) for text in texts)
-        trees = [_to_tree(doc) for doc in nlp.pipe(docs, batch_size=_BATCH_SIZE)]
+        with borrowed_parser(self._spacy_model) as nlp:
+            docs = (_limit_breaks(nlp.make_doc(_restore_question(text))) for text in texts)
+            trees = [_to_tree(doc) for doc in nlp.pipe(docs, batch_size=_BATCH_SIZE)]
         return [
             ParsedClause(
                 tree,
@@ -76,12 +75,13 @@ class ClauseParser:
         version, distinct = self.version, list(dict.fromkeys(texts))
         clauses = cache.load(version, distinct)
         missing = [text for text in distinct if text not in clauses]
-        with tqdm(total=len(missing), desc="parsing", unit=" clauses", disable=not missing) as bar:
+        with tqdm(
+            total=len(missing), desc="parsing", unit=" clauses", disable=not missing, leave=False
+        ) as bar:
             for batch in chunked(missing, _BATCH_SIZE):
                 parsed = dict(zip(batch, self.parse(batch), strict=True))
                 cache.save(version, parsed)
                 clauses.update(parsed)
-                gc.collect(0)  # Readers pause the collector, and spaCy's documents hold cycles.
                 bar.update(len(batch))
         if count := sum(clause.fell_back for clause in clauses.values()):
             logger.warning(

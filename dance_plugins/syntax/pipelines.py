@@ -12,6 +12,7 @@ from dance_plugins.settings import DEFAULT_SPACY_MODEL
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.vectors import Vectors
 
 _NOT_FOR_PARSING = ("ner", "lemmatizer", "attribute_ruler", "senter")
 # Threads share one pipeline, whose memory zones must not overlap.
@@ -24,11 +25,19 @@ def load_spacy(
 ) -> "Language":
     """Load a pipeline once a process. Callers share it, so they must not change it."""
     import spacy
+    from thinc.api import Model, NumpyOps
 
     try:
-        return spacy.load(name, exclude=exclude)
+        nlp = spacy.load(name, exclude=exclude)
     except OSError as error:
         raise _not_installed(name) from error
+    # NumPy's matrix product makes parsing half as fast again as spaCy's own does.
+    found = (getattr(pipe, "model", None) for _, pipe in nlp.pipeline)
+    models = [model for model in found if isinstance(model, Model)]
+    for layer in (layer for model in models for layer in model.walk()):
+        if type(layer.ops) is NumpyOps:
+            layer.ops = NumpyOps(use_blis=False)
+    return nlp
 
 
 @contextmanager
@@ -39,16 +48,34 @@ def borrowed_parser(name: str = DEFAULT_SPACY_MODEL) -> Iterator["Language"]:
 
 
 @cache
+def load_vectors(name: str) -> "Vectors":
+    """A pipeline's word vectors alone, which load in a fraction of its time and memory."""
+    from spacy.vectors import Vectors
+
+    table, folder = Vectors(), _folder(name)
+    # An installed package keeps the pipeline in a folder of its own.
+    if vocab := next(
+        (path for path in (folder / "vocab", *folder.glob("*/vocab")) if path.is_dir()), None
+    ):
+        table.from_disk(vocab, exclude=["strings"])
+    return table
+
+
+@cache
 def spacy_version(name: str) -> str:
     """Name the releases of spaCy and of a pipeline, without the seconds that loading takes."""
     import spacy
 
-    try:
-        folder = spacy.util.get_package_path(name) if spacy.util.is_package(name) else Path(name)
-        meta = spacy.util.get_model_meta(folder)
-    except OSError as error:
-        raise _not_installed(name) from error
-    return f"spacy-{spacy.__version__} {name}-{meta['version']}"
+    return f"spacy-{spacy.__version__} {name}-{spacy.util.get_model_meta(_folder(name))['version']}"
+
+
+def _folder(name: str) -> Path:
+    from spacy import util
+
+    folder = util.get_package_path(name) if util.is_package(name) else Path(name)
+    if not (folder / "meta.json").is_file():
+        raise _not_installed(name)
+    return folder
 
 
 def _not_installed(name: str) -> DanceError:
