@@ -2,15 +2,27 @@
 
 import argparse
 import sys
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dance_plugins.cli.arguments import positive
-from dance_plugins.mining.connectives import CLAUSE_CONNECTIVE_SETS, CLAUSE_CONNECTIVES
+from dance_plugins.cli.arguments import add_share_options, positive
+from dance_plugins.cli.tables import count_table, print_table
+from dance_plugins.discourse.inventory import CLAUSE_CONNECTIVES, OPENERS, label_set
+from dance_plugins.errors import printable
 from dance_plugins.settings import DEFAULT_SPACY_MODEL
 
 if TYPE_CHECKING:
     from dance_plugins.mining.pairs import Miner
+
+_SPLITS = ("train", "validation", "test")
+_CLAUSE_SETS = {
+    "books5": label_set("books5"),
+    "books8": label_set("books8"),
+    "all": CLAUSE_CONNECTIVES,
+}
+_SENTENCE_SETS = {"malmi": label_set("malmi"), "all": OPENERS}
 
 
 def add_parser(subparsers: Any) -> None:
@@ -27,7 +39,7 @@ def add_parser(subparsers: Any) -> None:
     _add_shared_arguments(clauses)
     clauses.add_argument(
         "--connectives",
-        type=_connectives,
+        type=partial(_connectives, _CLAUSE_SETS),
         default="books5",
         metavar="SET",
         help="books5 (and, but, if, because, when; the default), books8 (also before, though, so),"
@@ -44,7 +56,16 @@ def add_parser(subparsers: Any) -> None:
     )
 
     about = "adjacent sentences, with the connective that opens the second, or none"
-    _add_shared_arguments(units.add_parser("sentences", help=about, description=f"Mine {about}."))
+    sentences = units.add_parser("sentences", help=about, description=f"Mine {about}.")
+    _add_shared_arguments(sentences)
+    sentences.add_argument(
+        "--connectives",
+        type=partial(_connectives, _SENTENCE_SETS),
+        default="malmi",
+        metavar="SET",
+        help="malmi (the 19 of Malmi et al.; the default), all, or a list with commas from: "
+        + ", ".join(OPENERS),
+    )
 
 
 def _add_shared_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +74,7 @@ def _add_shared_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="PATH",
-        help="files or folders of plain text, WikiExtractor output or JSON Lines",
+        help="files or folders of plain text, HTML, WikiExtractor output or JSON Lines",
     )
     parser.add_argument(
         "--out",
@@ -62,16 +83,21 @@ def _add_shared_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="the corpus's folder; an unfinished run there is resumed",
     )
-    for split in ("validation", "test"):
-        parser.add_argument(
-            f"--{split}-share",
-            type=float,
-            default=0.05,
-            metavar="SHARE",
-            help=f"the share of the pairs for {split}.jsonl (default: %(default)s)",
-        )
+    add_share_options(parser, 0.05)
     parser.add_argument(
-        "--balance", type=positive, metavar="N", help="keep at most N pairs a label in each split"
+        "--balance",
+        type=_balance,
+        metavar="N[,N,N]",
+        help="keep at most N pairs a label in each split, or in train, validation and test",
+    )
+    parser.add_argument(
+        "--groups",
+        type=Path,
+        metavar="FILE",
+        help="a table with the columns source and group; a group goes whole to one split",
+    )
+    parser.add_argument(
+        "--context", action="store_true", help="keep a few words before and after each pair"
     )
     place = parser.add_mutually_exclusive_group()
     place.add_argument(
@@ -80,12 +106,19 @@ def _add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     place.add_argument("--scheduler", metavar="ADDRESS", help="mine on this Dask cluster")
 
 
-def _connectives(text: str) -> tuple[str, ...]:
+def _balance(text: str) -> int | dict[str, int]:
+    sizes = [positive(size.strip()) for size in text.split(",")]
+    if len(sizes) not in (1, len(_SPLITS)):
+        raise argparse.ArgumentTypeError("give one number, or three: 20000,500,500")
+    return sizes[0] if len(sizes) == 1 else dict(zip(_SPLITS, sizes, strict=True))
+
+
+def _connectives(sets: Mapping[str, tuple[str, ...]], text: str) -> tuple[str, ...]:
     names = [" ".join(name.lower().split()) for name in text.split(",") if name.strip()]
-    labels = [label for name in names for label in CLAUSE_CONNECTIVE_SETS.get(name, [name])]
+    labels = [label for name in names for label in sets.get(name, [name])]
     for label in labels or [text]:
-        if label not in CLAUSE_CONNECTIVES:
-            known = ", ".join([*CLAUSE_CONNECTIVE_SETS, *CLAUSE_CONNECTIVES])
+        if label not in sets["all"]:
+            known = ", ".join([*sets, *sets["all"]])
             raise argparse.ArgumentTypeError(f"{label!r} is not one of: {known}")
     return tuple(dict.fromkeys(labels))
 
@@ -94,51 +127,50 @@ def run(arguments: argparse.Namespace) -> int:
     from dance_plugins.mining.clause_miner import ClauseMiner
     from dance_plugins.mining.corpus import mine_corpus
     from dance_plugins.mining.sentence_miner import SentenceMiner
-    from dance_plugins.mining.splits import split_shares
+    from dance_plugins.mining.splits import read_groups, split_shares
     from dance_plugins.mining.workers import available_cores
 
     miner: Miner
     if arguments.unit == "clauses":
-        miner = ClauseMiner(arguments.connectives, arguments.simple, arguments.spacy_model)
+        miner = ClauseMiner(
+            arguments.connectives, arguments.simple, arguments.spacy_model, arguments.context
+        )
     else:
-        miner = SentenceMiner()
+        miner = SentenceMiner(arguments.connectives, arguments.context)
     manifest = mine_corpus(
         miner,
         arguments.paths,
         arguments.out,
         split_shares(arguments.validation_share, arguments.test_share),
         balance=arguments.balance,
+        groups=read_groups(arguments.groups) if arguments.groups else None,
         workers=arguments.workers or available_cores(),
         scheduler=arguments.scheduler,
     )
-    print(_summary(manifest, arguments.out))
+    _print_summary(manifest, arguments.out)
     for message in _problems(manifest):
         print(f"dance: {message}", file=sys.stderr)
     return 1 if manifest["input"]["fault_count"] else 0
 
 
-def _summary(manifest: dict[str, Any], out: Path) -> str:
-    counts = manifest["counts"]
-    rows = [["label", *counts]]
-    rows += ([label, *(f"{c[label]:,}" for c in counts.values())] for label in counts["train"])
-    rows.append(["total", *(f"{sum(c.values()):,}" for c in counts.values())])
-    lines = [f"{name:<18}" + "".join(f"{cell:>12}" for cell in cells) for name, *cells in rows]
+def _print_summary(manifest: dict[str, Any], out: Path) -> None:
+    print_table(count_table(manifest["counts"]))
     if left_out := ", ".join(f"{why} {count:,}" for why, count in manifest["left_out"].items()):
-        lines.append(f"Left out: {left_out}")
-    return "\n".join([*lines, f"Wrote {out}"])
+        print(f"Left out: {left_out}")
+    print(f"Wrote {printable(str(out))}")
 
 
 def _problems(manifest: dict[str, Any]) -> list[str]:
     settings, counts, read = manifest["settings"], manifest["counts"], manifest["input"]
+    balance = settings["balance"]
+    caps = balance if isinstance(balance, dict) else dict.fromkeys(counts, balance)
     messages = [
-        f"warning: {split} has fewer than {settings['balance']:,} pairs of: "
+        f"warning: {split} has fewer than {caps[split]:,} pairs of: "
         + ", ".join(f"{label} ({counts[split][label]:,})" for label in labels)
         for split, labels in manifest["short_of_balance"].items()
     ]
     empty = [s for s, share in settings["shares"].items() if share and not any(counts[s].values())]
-    if "train" in empty:
-        messages.append("warning: the text holds no pairs; the manifest says what was left out")
-    elif empty:
+    if empty:
         messages.append(
             f"warning: no pairs for {' and '.join(empty)}: a document goes whole to one split,"
             " so give the text as more files or records"

@@ -1,8 +1,10 @@
 """A pair of clauses, and the checks that every source of pairs shares."""
 
+import sys
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from dance_plugins.errors import DanceError, input_error
@@ -32,8 +34,15 @@ class Pair:
     label: str | None = None
     source: str | None = None
     place: Place | None = None
+    id: str | None = None
+    before: str = ""
+    after: str = ""
+    """The text around the pair, for a reader that is asked to use it."""
+    written: tuple[str, int, int] | None = None
+    """With text around it, a mined pair as its author wrote it, and its connective's offsets."""
 
 
+@lru_cache(maxsize=1024)
 def normalize_label(label: str) -> str | None:
     """Lower case, no comma or stop, and `none` for no connective. An empty cell is no label."""
     visible = "".join(c for c in label if unicodedata.category(c) != "Cf")
@@ -43,17 +52,18 @@ def normalize_label(label: str) -> str | None:
 
 
 def get_clause(row: Mapping[str, Any], name: str, place: Place | None = None) -> str:
-    """Take a clause from a row, or raise an error that says what is wrong with it."""
+    """Take a clause, a string or a spaCy span, from a row, or say what is wrong with it."""
     try:
         if row.get(name) is None:
             raise DanceError("the field is missing")
-        if not isinstance(row[name], str):
+        text = row[name] if isinstance(row[name], str) else getattr(row[name], "text", None)
+        if not isinstance(text, str):
             raise DanceError(f"expected text, found {row[name]!r:.40}")
-        check_clause(row[name])
+        check_clause(text)
     except DanceError as error:
         cause = f'"{name}": {error}'
         raise place.error(cause) if place else DanceError(cause) from None
-    return row[name]
+    return text
 
 
 def make_pair(row: Mapping[str, Any], place: Place) -> Pair:
@@ -64,6 +74,21 @@ def make_pair(row: Mapping[str, Any], place: Place) -> Pair:
         first=get_clause(row, "first", place),
         second=get_clause(row, "second", place),
         label=normalize_label(label) if label else None,
-        source=None if source in (None, "") else str(source).strip(),
+        source=None if source in (None, "") else sys.intern(str(source).strip()),
         place=place,
+        id=None if row.get("id") in (None, "") else str(row["id"]).strip(),
+        **get_context(row, place),
     )
+
+
+def get_context(row: Mapping[str, Any], place: Place | None = None) -> dict[str, Any]:
+    """Those of the fields `before`, `after` and `written` that a row gives."""
+    context: dict[str, Any] = {
+        name: get_clause(row, name, place)
+        for name in ("before", "after")
+        if row.get(name) is not None and str(row[name]).strip()
+    }
+    match row:
+        case {"before": str(), "text": str(text), "connective_span": [int(start), int(end)]}:
+            context["written"] = text, start, end
+    return context

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -42,6 +43,10 @@ def find_files(path: str) -> Sequence[str]:
         raise DanceError(f"{path} could be {' or '.join(found)}; name one, or remove the others")
     if found := found or [p for p in sorted(glob.glob(path)) if Path(p).is_file()]:  # noqa: PTH207
         return found
+    if Path(path).parent.is_file():
+        whole = Path(path).parent
+        advice = f"make its three splits with: dance split {shlex.quote(str(whole))} --out FOLDER"
+        raise input_error(whole, None, f"this is one file, and a dataset is a folder; {advice}")
     if Path(path).is_dir():
         raise input_error(path, None, f"this is a folder; name a part of it, as in {path}/test")
     raise input_error(

@@ -6,13 +6,35 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dance_plugins.corpora.pair import Place, normalize_label
+from dance_plugins.corpora.pair import NO_CONNECTIVE, Place, normalize_label
 from dance_plugins.corpora.rows import Layout, read_rows
+from dance_plugins.discourse.inventory import BY_FORM
 from dance_plugins.errors import input_error
+from dance_plugins.storage.downloads import Published
 
 _COLUMNS = ("id", "answer", "gold")
-_LAYOUT = Layout(_COLUMNS, {name: i for i, name in enumerate(_COLUMNS)}, skip_comments=True)
-_GOLD_HEADERS = ("gold", "gold_connective")
+_HEADERS = {
+    "id": "item item_id example example_id pair pair_id",
+    "answer": "rater_answer rating response predicted prediction predicted_connective",
+    "gold": "gold_label gold_connective author author_connective",
+}
+_LAYOUT = Layout(
+    _COLUMNS,
+    {name: position for position, name in enumerate(_COLUMNS)},
+    skip_comments=True,
+    aliases={
+        spelling: name
+        for name, headers in _HEADERS.items()
+        for header in headers.split()
+        for spelling in (header, header.replace("_", " "))
+    },
+)
+MALMI = "malmi2018"
+_PUBLISHED = Published(
+    MALMI,
+    "ekQ/discourse-connectives/6a8d7da63da75fd49770a45b0b897d1ada12057c",
+    {"human_ratings.tsv": "e855cd33d4225d37045b485a1b8931c2edc96587e84b451d5de8eda2c13f7ed3"},
+)
 
 
 @dataclass
@@ -27,23 +49,28 @@ class Item:
         return answer if 2 * count > len(self.answers) else None
 
 
-def read_ratings(path: Path) -> dict[str, Item]:
-    """Read one answer a row: the item's id, the rater's connective and the author's."""
+def read_ratings(path: str | Path) -> dict[str, Item]:
+    """Read one answer a row: the item's id, the rater's connective and the author's.
+
+    Columns are taken by their headers. A file with none has just those three, in that order.
+    """
+    path = _PUBLISHED.file("human_ratings.tsv") if path == MALMI else path
     items: dict[str, Item] = {}
+    first, seen = None, Counter[str]()
     for row, place in read_rows(path, _LAYOUT):
-        id_, answer, gold = (
-            _id(row, place),
-            _label(row, "answer", place),
-            _label(row, "gold", place),
-        )
-        if not items and gold in _GOLD_HEADERS:
-            continue
+        id_ = _id(row, place)
+        answer, gold = _label(row, "answer", place), _label(row, "gold", place)
+        first = first or (place, {answer, gold})
+        seen.update({answer, gold})
         item = items.setdefault(id_, Item(gold))
         if item.gold != gold:
             raise place.error(f'the item {id_} has the gold "{item.gold}" on an earlier row')
         item.answers.append(answer)
-    if not items:
+    if first is None:
         raise input_error(path, None, "there are no ratings in it")
+    # A header that is not known has labels that are no connectives, and stand nowhere else.
+    if not first[1] & {*BY_FORM, NO_CONNECTIVE} and all(seen[label] == 1 for label in first[1]):
+        raise first[0].error('name the columns "id", "answer" and "gold"')
     return items
 
 

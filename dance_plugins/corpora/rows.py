@@ -12,7 +12,8 @@ from typing import Any
 
 from more_itertools import peekable
 
-from dance_plugins.corpora.pair import Place
+from dance_plugins.corpora.pair import Place, normalize_label
+from dance_plugins.discourse.inventory import BY_FORM
 from dance_plugins.errors import input_error
 from dance_plugins.storage.reading import open_text
 
@@ -35,10 +36,19 @@ class Layout:
     required: Sequence[str] = ("first", "second")
     columns: Mapping[str, str | int] = field(default_factory=dict)
     skip_comments: bool = False
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """Other headers, each with the field that it stands for."""
 
     def name_of(self, header: str) -> str:
         header = header.strip().lower()
-        renamed = (name for name, column in self.columns.items() if str(column).lower() == header)
+        header = self.aliases.get(header, header)
+        if not self.columns:
+            return header
+        renamed = (
+            name
+            for name, column in self.columns.items()
+            if str(column).lower() == header and isinstance(column, str)
+        )
         return next(renamed, header)
 
 
@@ -94,17 +104,31 @@ def _table_rows(lines: Iterator[_Line], path: str, layout: Layout) -> Iterator[R
     for cells, place in _records(chain(head, lines), delimiter, path, layout.skip_comments):
         if not any(cell.strip() for cell in cells):
             continue
-        if [layout.name_of(cell) for cell in cells[:1]] == header[:1] and (
-            [layout.name_of(cell) for cell in cells] == header
-        ):
-            continue  # The header again, where two files were joined.
-        width = width or len(cells)
+        names = [layout.name_of(cell.lstrip("#")) for cell in cells]
+        if header and all(name in names for name in layout.required):
+            # Another header, where two files were joined. Its columns may be in another order.
+            positions, width = _positions(names, place), len(names)
+            continue
+        width = width or (len(positions) if layout.aliases else len(cells))
         if any(cell.strip() for cell in cells[width:]):
             raise place.error(
                 f"{len(cells)} cells where {width} are expected; "
                 f"put quotes around text that contains {delimiter!r}"
             )
+        if (at := positions.get("label", width)) < len(cells) and _is_clause(*cells[at : at + 2]):
+            raise place.error(
+                f'the label "{cells[at]:.40}" looks like a clause; '
+                f"put quotes around text that contains {delimiter!r}"
+            )
         yield {name: cells[at] for name, at in positions.items() if at < len(cells)}, place
+
+
+def _is_clause(cell: str, following: str = "") -> bool:
+    """Whether a stray delimiter has pushed a side into the label's column."""
+    label = normalize_label(cell) or ""
+    if " " not in label or label in BY_FORM:
+        return False
+    return cell.rstrip().endswith(tuple(".!?")) or normalize_label(following) in BY_FORM
 
 
 def _split(line: str, delimiter: str) -> list[str]:

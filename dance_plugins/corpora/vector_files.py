@@ -1,6 +1,8 @@
 """Word vectors in the text formats of GloVe and word2vec, or in word2vec's binary format."""
 
 import gzip
+import re
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,9 +11,19 @@ import numpy as np
 from dance_plugins.errors import input_error
 from dance_plugins.storage.reading import open_text
 
+_OTHER_FORMATS = {
+    b"PK\x03\x04": "this is a zip archive; unpack it, and name one of the files in it",
+    b"\xba\x16\x4f\x2f": "this is a fastText model; name the .vec file that comes with it",
+}
+_CONTROL = re.compile(rb"[\x00-\x08\n]")
+_LARGEST = 1e6
+
 
 def read_vector_file(path: Path) -> tuple[list[str], np.ndarray]:
     """Return the words and their (num_words, dim) vectors. A `.bin` or `.bin.gz` file is binary."""
+    with path.open("rb") as file:
+        if advice := _OTHER_FORMATS.get(file.read(4)):
+            raise input_error(path, None, advice)
     entries = list(_binary_entries(path) if ".bin" in path.suffixes else _text_entries(path))
     if not entries:
         raise input_error(path, None, "there are no word vectors in it")
@@ -46,14 +58,23 @@ def _to_numbers(fields: list[str]) -> np.ndarray | None:
 
 
 def _binary_entries(path: Path) -> Iterator[tuple[str, np.ndarray]]:
+    """A word ends at a space, so a word with a space in it shows only in what follows."""
+    fault = "not a whole word2vec file in the binary format"
     try:
         data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
         start = data.index(b"\n")
         count, dim = map(int, data[:start].split())
-        for _ in range(count):
+        if dim < 1:
+            raise ValueError(dim)
+        for number in range(1, count + 1):
             space = data.index(b" ", start)
-            word = data[start:space].strip().decode(errors="replace")
-            yield word, np.frombuffer(data, dtype="<f4", count=dim, offset=space + 1)
+            word = data[start:space].strip(b"\n")
+            vector = np.frombuffer(data, dtype="<f4", count=dim, offset=space + 1)
             start = space + 1 + 4 * dim
-    except (ValueError, EOFError, OSError) as error:
-        raise input_error(path, None, "not a whole word2vec file in the binary format") from error
+            is_past_end = number == count and data[start:].strip()
+            if is_past_end or _CONTROL.search(word) or not (abs(vector) < _LARGEST).all():
+                cause = f"entry {number:,} is garbled, as it is if a word holds a space"
+                raise input_error(path, None, f"{cause}; save the vectors in the text format")
+            yield word.decode(errors="replace"), vector
+    except (ValueError, OverflowError, EOFError, OSError, zlib.error) as error:
+        raise input_error(path, None, fault) from error

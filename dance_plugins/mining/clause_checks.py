@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from dance_plugins.mining.clauses import INTERJECTIONS, heads_clause, subject_of, tensed_word
-from dance_plugins.mining.connectives import CLAUSE_CONNECTIVES, COORDINATORS
+from dance_plugins.discourse.inventory import CLAUSE_CONNECTIVES, COORDINATORS
+from dance_plugins.discourse.sides import INTERJECTIONS
 from dance_plugins.mining.pairs import LeftOut
+from dance_plugins.syntax.verbs import heads_clause, subject_of, tensed_word
 from dance_plugins.text.word_lists import words
 
 if TYPE_CHECKING:

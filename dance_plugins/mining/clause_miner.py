@@ -7,19 +7,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from dance_plugins.discourse.mentions import Mention, find_mentions, mention_at
 from dance_plugins.errors import DanceError
-from dance_plugins.mining.clauses import is_simple
 from dance_plugins.mining.cleaning import clean_side
-from dance_plugins.mining.connectives import Mention, clause_connectives
 from dance_plugins.mining.holes import has_hole
-from dance_plugins.mining.joins import join_at, may_join
+from dance_plugins.mining.joins import join_at
 from dance_plugins.mining.pairs import LeftOut, MinedPair
 from dance_plugins.mining.passages import Passage, split_passages
+from dance_plugins.mining.screening import may_be_simple, may_join
 from dance_plugins.settings import DEFAULT_SPACY_MODEL
 from dance_plugins.syntax.pipelines import borrowed_parser
+from dance_plugins.syntax.verbs import is_simple
 from dance_plugins.text.collections import Paragraph
+from dance_plugins.text.context import surroundings
 from dance_plugins.text.normal_form import MAX_CLAUSE_CHARACTERS
-from dance_plugins.text.segmentation import sentence_spans
+from dance_plugins.text.segmentation import sentence_spans, without_citation
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -30,8 +32,9 @@ MAX_COMMAS = 3
 
 
 class _Candidate(NamedTuple):
-    source: str
-    sentence: str
+    paragraph: Paragraph
+    start: int
+    end: int
     passage: Passage
     # With offsets into the passage.
     mentions: list[Mention]
@@ -42,6 +45,7 @@ class ClauseMiner:
     labels: tuple[str, ...]
     simple: bool = False
     spacy_model: str = DEFAULT_SPACY_MODEL
+    context: bool = False
 
     def describe(self) -> dict[str, object]:
         with borrowed_parser(self.spacy_model) as nlp:
@@ -54,6 +58,7 @@ class ClauseMiner:
             "unit": "clauses",
             "connectives": list(self.labels),
             "simple": self.simple,
+            "context": self.context,
             "spacy_model": f"{meta['lang']}_{meta['name']}-{meta['version']}",
         }
 
@@ -63,7 +68,7 @@ class ClauseMiner:
         outcomes: list[MinedPair | LeftOut] = []
         for paragraph in paragraphs:
             for start, end in sentence_spans(paragraph.text):
-                for found in self._screen(paragraph, paragraph.text[start:end]):
+                for found in self._screen(paragraph, start, end):
                     if isinstance(found, LeftOut):
                         outcomes.append(found)
                     else:
@@ -74,9 +79,10 @@ class ClauseMiner:
                 outcomes += (self._pair(candidate, parse, each) for each in candidate.mentions)
         return iter(outcomes)
 
-    def _screen(self, paragraph: Paragraph, sentence: str) -> Iterator[_Candidate | LeftOut]:
+    def _screen(self, paragraph: Paragraph, start: int, end: int) -> Iterator[_Candidate | LeftOut]:
         """Settle without the parser all that can be, since parsing is nearly all of the cost."""
-        mentions = [each for each in clause_connectives(sentence) if each.label in self.labels]
+        sentence = without_citation(paragraph.text[start:end])
+        mentions = [each for each in find_mentions(sentence) if each.label in self.labels]
         if not mentions:
             return
         if len(sentence) > MAX_CLAUSE_CHARACTERS:
@@ -86,19 +92,30 @@ class ClauseMiner:
             yield from [LeftOut.HOLE] * len(mentions)
             return
         in_narration = len(mentions)
-        for passage in split_passages(sentence):
+        for passage in split_passages(sentence, self._joins_at):
             worth_parsing = []
             for mention in _within(passage, mentions):
                 in_narration -= 1
-                if not may_join(passage.text, mention):
-                    yield LeftOut.NO_TWO_CLAUSES
+                if reason := self._rule_out(passage.text, mention):
+                    yield reason
                 elif len(passage.text) > MAX_PASSAGE_CHARACTERS:
                     yield LeftOut.TOO_LONG
                 else:
                     worth_parsing.append(mention)
             if worth_parsing:
-                yield _Candidate(paragraph.source, sentence, passage, worth_parsing)
+                yield _Candidate(paragraph, start, end, passage, worth_parsing)
         yield from [LeftOut.SPEECH_TAG] * in_narration
+
+    def _rule_out(self, text: str, mention: Mention) -> LeftOut | None:
+        if not may_join(text, mention):
+            return LeftOut.NO_TWO_CLAUSES
+        return LeftOut.NOT_SIMPLE if self.simple and not may_be_simple(text, mention) else None
+
+    def _joins_at(self, text: str, offset: int) -> bool:
+        mention = mention_at(text, offset)
+        if mention is None or mention.label not in self.labels or not text[offset].islower():
+            return False
+        return self._rule_out(text, mention) is None
 
     def _pair(self, candidate: _Candidate, parse: Doc, mention: Mention) -> MinedPair | LeftOut:
         join = join_at(parse[:], mention)
@@ -113,7 +130,10 @@ class ClauseMiner:
             return LeftOut.NOT_SIMPLE
         offsets = candidate.passage.offsets
         span = offsets[mention.start], offsets[mention.end - 1] + 1
-        return MinedPair(first, second, mention.label, candidate.source, candidate.sentence, span)
+        paragraph, start, end = candidate[:3]
+        written = paragraph.text[start:end]
+        around = surroundings(paragraph.text, start, end) if self.context else (None, None)
+        return MinedPair(first, second, mention.label, paragraph.source, written, span, *around)
 
 
 def _within(passage: Passage, mentions: list[Mention]) -> Iterator[Mention]:

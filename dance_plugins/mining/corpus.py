@@ -15,7 +15,7 @@ from tqdm import tqdm
 from dance_plugins.errors import DanceError
 from dance_plugins.mining.inputs import Batch, Inputs
 from dance_plugins.mining.pairs import LeftOut, Miner
-from dance_plugins.mining.splits import assign_splits
+from dance_plugins.mining.splits import assign_splits, group_of
 from dance_plugins.mining.store import MinedBatch, PairStore, digest, open_store
 from dance_plugins.mining.workers import Workers, start_workers
 from dance_plugins.settings import VERSION
@@ -26,6 +26,8 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 # Holds the store, and the files while they are written. It is there only while a run is unfinished.
 WORK_FOLDER = ".mining"
+# In the work folder while the files move into place, when the corpus has no manifest to show it.
+_PUBLISHING = "publishing"
 
 
 def mine_corpus(
@@ -34,11 +36,17 @@ def mine_corpus(
     out: Path,
     shares: Mapping[str, float],
     *,
-    balance: int | None = None,
+    balance: int | Mapping[str, int] | None = None,
+    groups: Mapping[str, str] | None = None,
     workers: int = 1,
     scheduler: str | None = None,
 ) -> dict[str, Any]:
-    """Mine `paths` into the folder `out`, resuming an unfinished run. Return the manifest."""
+    """Mine `paths` into the folder `out`, resuming an unfinished run. Return the manifest.
+
+    `balance` caps the pairs of each label, in all splits or in each. `groups` names the group of a
+    source, and a group goes whole to one split. A run that fails leaves the old corpus.
+    """
+    caps = dict.fromkeys(shares, balance) if isinstance(balance, int) else balance
     files = [*(f"{split}.jsonl" for split in shares), MANIFEST]
     _check_folder(out, files)
     work = out / WORK_FOLDER
@@ -57,15 +65,20 @@ def mine_corpus(
                 bar.update(size - bar.n)
             left_out = store.left_out()
             left_out[LeftOut.DUPLICATE] = store.drop_duplicates()
-            splits = assign_splits(store.document_sizes(), shares)
-            left_out[LeftOut.OVER_BALANCE] = store.split(splits, balance)
+            group_count, total = store.group_documents(partial(group_of, groups or {}))
+            _check_outcome(inputs, total, left_out, out)
+            splits = assign_splits(store.group_sizes(), shares, group_count, total)
+            left_out[LeftOut.OVER_BALANCE] = store.split(splits, caps)
             counts = {
                 split: _write_split(store, split, miner.labels, work / f"{split}.jsonl")
                 for split in shares
             }
             manifest = _manifest(settings | {"shares": shares, "balance": balance}, inputs)
-            manifest |= _tally(counts, left_out, shares, balance)
+            manifest["input"]["groups"] = group_count
+            manifest |= _tally(counts, left_out, shares, caps)
             (work / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+            _check_folder(out, files)
+            (work / _PUBLISHING).touch()
             # The manifest goes first and comes last, so a folder that has one is a whole corpus.
             (out / MANIFEST).unlink(missing_ok=True)
             for name in files:
@@ -79,7 +92,7 @@ def _check_folder(out: Path, files: Sequence[str]) -> None:
     if out.exists() and not out.is_dir():
         raise DanceError(f"{out} is a file; --out takes a folder")
     taken = [name for name in files if (out / name).exists()]
-    if not taken or (out / WORK_FOLDER).exists():
+    if not taken or (out / WORK_FOLDER / _PUBLISHING).exists():
         return
     try:
         ours = json.loads((out / MANIFEST).read_bytes())["format"] == FORMAT
@@ -87,6 +100,18 @@ def _check_folder(out: Path, files: Sequence[str]) -> None:
         ours = False
     if not ours:
         raise DanceError(f"{out / taken[0]} is not from a mined corpus; choose another --out")
+
+
+def _check_outcome(inputs: Inputs, pairs: int, left_out: Counter[str], out: Path) -> None:
+    if inputs.fault_count and (out / MANIFEST).exists():
+        advice = f"the corpus in {out} is as it was. Mend the input, and run the same command"
+        raise DanceError("\n  ".join([f"some input cannot be read, so {advice}", *inputs.faults]))
+    if not pairs:
+        reasons = ", ".join(f"{why} {count:,}" for why, count in left_out.items() if count)
+        cause = (
+            f"the text holds no pairs (left out: {reasons or 'nothing'}), so nothing was written"
+        )
+        raise DanceError("\n  ".join([cause, *inputs.faults]))
 
 
 def _mine_batch(miner: Miner, paragraphs: Sequence[Paragraph]) -> MinedBatch:
@@ -153,12 +178,12 @@ def _tally(
     counts: Mapping[str, Mapping[str, int]],
     left_out: Counter[str],
     shares: Mapping[str, float],
-    balance: int | None,
+    caps: Mapping[str, int] | None,
 ) -> dict[str, Any]:
     short = {
-        split: [label for label, count in by_label.items() if count < balance]
+        split: [label for label, count in by_label.items() if count < caps[split]]
         for split, by_label in counts.items()
-        if balance is not None and shares[split] > 0
+        if caps is not None and shares[split] > 0
     }
     return {
         "counts": counts,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dance_plugins.errors import DanceError, input_error
-from dance_plugins.storage.reading import open_text
+from dance_plugins.storage.reading import open_text, uncompressed_name
 from dance_plugins.text.collections import Paragraph, read_documents
 
 # About two seconds of parsing: little to lose in a crash, and enough to hide the cost of sending.
@@ -19,6 +19,11 @@ class Batch(NamedTuple):
     number: int
     paragraphs: list[Paragraph]
     bytes_on_disk: int
+
+
+def _plain_path(path: Path) -> Path:
+    """Neither a source's name nor its place in the corpus depends on how it is compressed."""
+    return path.with_name(uncompressed_name(path.name))
 
 
 class Inputs:
@@ -33,7 +38,11 @@ class Inputs:
         self.documents = 0
         self.characters = 0
         seen = {os.path.realpath(path) for path in skip}
-        self.sizes = dict(found for path in sorted(paths) for found in self._walk(path, seen))
+        for path in paths:
+            if not path.exists():
+                raise input_error(path, None, "no such file or folder")
+        found = [each for path in sorted(paths) for each in self._walk(path, seen)]
+        self.sizes = dict(sorted(found, key=lambda each: _plain_path(each[0]).absolute()))
         self._bytes_read = 0
 
     def batches(self) -> Iterator[Batch]:
@@ -75,7 +84,7 @@ class Inputs:
         # Sources are named from the folder that holds all files, wherever that folder is.
         root = os.path.commonpath([path.absolute().parent for path in self.sizes])
         for path, size in self.sizes.items():
-            name = os.fsencode(path.absolute().relative_to(root).as_posix())
+            name = os.fsencode(_plain_path(path).absolute().relative_to(root).as_posix())
             bytes_before = self._bytes_read
             try:
                 with open_text(path) as file:

@@ -17,6 +17,9 @@ class MinedPair(NamedTuple):
     text: str
     # Offsets into `text`. With no connective the span is empty, at the start of `second`.
     connective_span: tuple[int, int]
+    # What stands on either side of `text` in its paragraph, if that was asked for.
+    before: str | None = None
+    after: str | None = None
 
 
 class LeftOut(StrEnum):

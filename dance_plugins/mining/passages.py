@@ -4,11 +4,10 @@ A parser is more often right on a short text, and speech tags and emphasis marks
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from dance_plugins.mining.cleaning import EMPHASIS
-from dance_plugins.mining.connectives import CLAUSE_CONNECTIVES
 
 _HIDDEN = "\0"
 _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
@@ -19,8 +18,7 @@ _TAG_AFTER_SPEECH = re.compile(
 _TAG_BEFORE_SPEECH = re.compile(r"""[^"']+?(?:'\w[^"']*?)*[,:—-]\s*["'](?=_?[A-Z])""")
 _OPENING_QUOTE = re.compile(r"""(?<=\w\s)["']\w""")
 _OUTER_QUOTES = re.compile(r"""^["']+(?!\w[^"]*\w["']\s)|(?<=[.!?—-])["']+$""")
-# A connective after a semicolon joins the clauses on its two sides, so they stay together.
-_BREAK = re.compile(rf"[;:!?]\s+(?!\s|(?:{'|'.join(CLAUSE_CONNECTIVES)})\b)")
+_BREAK = re.compile(r"[;:!?]\s+")
 
 
 class Passage(NamedTuple):
@@ -29,16 +27,20 @@ class Passage(NamedTuple):
     offsets: list[int]
 
 
-def split_passages(sentence: str) -> Iterator[Passage]:
-    """Cut a sentence at its semicolons and colons, and drop the narration around speech."""
+def split_passages(sentence: str, joins_at: Callable[[str, int], bool]) -> Iterator[Passage]:
+    """Cut a sentence at its semicolons and colons, and drop the narration around speech.
+
+    There is no cut where `joins_at(text, offset)` finds a connective that may join the two parts.
+    """
     masked = _hide_narration(sentence.translate(_STRAIGHT_QUOTES))
     masked = _OUTER_QUOTES.sub(_hide, EMPHASIS.sub(_hide, masked))
     offsets = [offset for offset, character in enumerate(masked) if character != _HIDDEN]
     plain = masked.replace(_HIDDEN, "")
     start = 0
     for gap in _BREAK.finditer(plain):
-        yield Passage(plain[start : gap.start() + 1], offsets[start : gap.start() + 1])
-        start = gap.end()
+        if not joins_at(plain, gap.end()):
+            yield Passage(plain[start : gap.start() + 1], offsets[start : gap.start() + 1])
+            start = gap.end()
     yield Passage(plain[start:], offsets[start:])
 
 

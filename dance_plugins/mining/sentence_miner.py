@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 from dance_plugins.corpora.pair import NO_CONNECTIVE
+from dance_plugins.discourse.inventory import label_set
+from dance_plugins.discourse.mentions import may_open_with_connective, opening_connective
 from dance_plugins.mining.cleaning import clean_side
-from dance_plugins.mining.connectives import (
-    SENTENCE_CONNECTIVES,
-    may_open_with_connective,
-    opening_connective,
-)
 from dance_plugins.mining.holes import has_hole
 from dance_plugins.mining.pairs import LeftOut, MinedPair
 from dance_plugins.text.collections import Paragraph
-from dance_plugins.text.segmentation import sentence_spans
+from dance_plugins.text.context import surroundings
+from dance_plugins.text.segmentation import sentence_spans, without_citation
 
 MAX_SENTENCE_CHARACTERS = 1_000
 
@@ -34,11 +33,17 @@ class _Sentence(NamedTuple):
     side: str | LeftOut
 
 
+@dataclass(frozen=True)
 class SentenceMiner:
-    labels = (*SENTENCE_CONNECTIVES, NO_CONNECTIVE)
+    connectives: tuple[str, ...] = label_set("malmi")
+    context: bool = False
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return (*self.connectives, NO_CONNECTIVE)
 
     def describe(self) -> dict[str, object]:
-        return {"unit": "sentences", "connectives": list(SENTENCE_CONNECTIVES)}
+        return {"unit": "sentences", "connectives": list(self.connectives), "context": self.context}
 
     def mine(self, paragraphs: Sequence[Paragraph]) -> Iterator[MinedPair | LeftOut]:
         """Every two adjacent sentences of a paragraph are a candidate."""
@@ -48,12 +53,17 @@ class SentenceMiner:
                 for start, end in sentence_spans(paragraph.text)
             )
             for first, second in pairwise(sentences):
-                yield _pair(paragraph, first, second)
+                pair = _pair(paragraph, first, second, self.connectives)
+                if self.context and isinstance(pair, MinedPair):
+                    before, after = surroundings(paragraph.text, first.start, second.end)
+                    pair = pair._replace(before=before, after=after)
+                yield pair
 
 
 def _to_side(sentence: str, extracted: bool) -> str | LeftOut:
     if len(sentence) > MAX_SENTENCE_CHARACTERS:
         return LeftOut.TOO_LONG
+    sentence = without_citation(sentence)
     if has_hole(sentence, extracted):
         return LeftOut.HOLE
     if not (_FINISHED.search(sentence[-8:]) and _TWO_WORDS.search(sentence)):
@@ -61,14 +71,16 @@ def _to_side(sentence: str, extracted: bool) -> str | LeftOut:
     return clean_side(sentence) or LeftOut.INCOMPLETE
 
 
-def _pair(paragraph: Paragraph, first: _Sentence, second: _Sentence) -> MinedPair | LeftOut:
+def _pair(
+    paragraph: Paragraph, first: _Sentence, second: _Sentence, labels: Sequence[str]
+) -> MinedPair | LeftOut:
     if isinstance(first.side, LeftOut):
         return first.side
     if isinstance(second.side, LeftOut):
         return second.side
-    written = paragraph.text[second.start : second.end]
+    written = without_citation(paragraph.text[second.start : second.end])
     label, length, side = NO_CONNECTIVE, 0, second.side
-    if mention := opening_connective(written):
+    if mention := opening_connective(written, labels):
         label, length = mention.label, mention.end
         if (rest := clean_side(written[length:])) is None:
             return LeftOut.INCOMPLETE

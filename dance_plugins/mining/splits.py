@@ -1,8 +1,14 @@
 """Dealing documents out to the splits."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 
+from dance_plugins.corpora.rows import Layout, read_rows
 from dance_plugins.errors import DanceError
+from dance_plugins.storage.reading import uncompressed_name
+
+_MANY = 100
+_LARGEST_PART = 0.2
 
 
 def split_shares(validation: float, test: float) -> dict[str, float]:
@@ -11,15 +17,39 @@ def split_shares(validation: float, test: float) -> dict[str, float]:
     return {"train": round(1 - validation - test, 12), "validation": validation, "test": test}
 
 
-def assign_splits(
-    sizes: Iterable[tuple[str, int]], shares: Mapping[str, float]
-) -> Iterator[tuple[str, str]]:
-    """Give each document, with its number of pairs, to the split that is least full.
+def read_groups(path: Path) -> dict[str, str]:
+    """Read a table with the columns `source` and `group`."""
+    groups: dict[str, str] = {}
+    for row, place in read_rows(path, Layout(required=("source", "group"))):
+        source, group = (str(row.get(name) or "").strip() for name in ("source", "group"))
+        if not (source and group):
+            raise place.error('a row needs a "source" and a "group"')
+        if groups.setdefault(uncompressed_name(source), group) != group:
+            raise place.error(f"{source} is in another group on an earlier row")
+    return groups
 
-    Unlike a hash of each name, this meets the shares with few documents, and three fill all splits.
+
+def group_of(groups: Mapping[str, str], source: str) -> str:
+    """A document is listed by its own name or by its file's. If not, it is a group of one."""
+    group = groups.get(source) or groups.get(source.rpartition("#")[0])
+    return source if group is None else f"group {group}"
+
+
+def assign_splits(
+    sizes: Iterable[tuple[str, int]], shares: Mapping[str, float], count: int = 0, total: int = 0
+) -> Iterator[tuple[str, str]]:
+    """Give each of `count` groups, with its part of `total` pairs, to the split that is least full.
+
+    Unlike a hash of each name, this meets the shares with few groups, and three fill all splits.
+    Where there are many, one that would be much of a held-out split goes to train.
     """
     pairs = {split: 0 for split, share in shares.items() if share > 0}
-    for source, size in sizes:
-        split = min(pairs, key=lambda split: pairs[split] / shares[split])
+    for name, size in sizes:
+        with_room = [
+            split
+            for split in pairs
+            if split == "train" or count < _MANY or size <= _LARGEST_PART * shares[split] * total
+        ]
+        split = min(with_room, key=lambda split: pairs[split] / shares[split])
         pairs[split] += size
-        yield source, split
+        yield name, split

@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -47,7 +47,7 @@ class MinedBatch(NamedTuple):
                 batch.left_out[outcome.value] += 1
             else:
                 key = digest(f"{outcome.first}\n{outcome.second}".casefold())
-                line = _to_json(outcome._asdict())
+                line = _to_json({k: v for k, v in outcome._asdict().items() if v is not None})
                 batch.rows.append((key, outcome.source, outcome.label, line))
         return batch
 
@@ -97,32 +97,47 @@ class PairStore:
         query = "SELECT (SELECT count(*) FROM pairs) - (SELECT count(*) FROM kept)"
         return self._database.execute(query).fetchone()[0]
 
-    def document_sizes(self) -> Iterator[tuple[str, int]]:
-        """Each source with its number of kept pairs, in an order that is random but fixed.
+    def group_documents(self, group_of: Callable[[str], str]) -> tuple[int, int]:
+        """Put each source in its group. Return the number of groups and of kept pairs."""
+        self._database.create_function("group_of", 1, group_of, deterministic=True)
+        self._database.execute(
+            "CREATE TEMP TABLE documents AS"
+            " SELECT source, group_of(source) AS name, count(*) AS size FROM kept GROUP BY source"
+        )
+        query = "SELECT count(DISTINCT name), coalesce(sum(size), 0) FROM documents"
+        return self._database.execute(query).fetchone()
+
+    def group_sizes(self) -> Iterator[tuple[str, int]]:
+        """Each group with its number of kept pairs, in an order that is random but fixed.
 
         The largest is first, so that it goes to train even when there are very few.
         """
         self._database.create_function("digest", 1, digest, deterministic=True)
         return self._database.execute(
-            "SELECT source, count(*) FROM kept GROUP BY source"
-            " ORDER BY count(*) < max(count(*)) OVER (), digest(source)"
+            "SELECT name, sum(size) FROM documents GROUP BY name"
+            " ORDER BY sum(size) < max(sum(size)) OVER (), digest(name)"
         )
 
-    def split(self, splits: Iterable[tuple[str, str]], cap: int | None) -> int:
-        """Give each source its split, with `cap` pairs a label at most. Return how many went."""
+    def split(self, splits: Iterable[tuple[str, str]], caps: Mapping[str, int] | None) -> int:
+        """Give each group its split, with its cap of pairs a label. Return how many went."""
         with self._database as database:
-            database.execute("CREATE TEMP TABLE splits (source TEXT PRIMARY KEY, split TEXT)")
-            database.executemany("INSERT INTO splits VALUES (?, ?)", splits)
+            database.execute(
+                "CREATE TEMP TABLE splits (name TEXT PRIMARY KEY, split TEXT, cap INT)"
+            )
+            database.executemany(
+                "INSERT INTO splits VALUES (?, ?, ?)",
+                ((name, split, caps[split] if caps else 0) for name, split in splits),
+            )
             database.execute(
                 "CREATE TEMP TABLE chosen (id INTEGER PRIMARY KEY, split TEXT, label TEXT)"
             )
             # A key is a hash, so the lowest keys are a random sample.
-            rank = "row_number() OVER (PARTITION BY split, label ORDER BY key)" if cap else "0"
+            rank = "row_number() OVER (PARTITION BY split, label ORDER BY key)" if caps else "0"
             database.execute(
                 f"""INSERT INTO chosen SELECT id, split, label FROM (
-                    SELECT id, split, label, {rank} AS rank FROM kept JOIN splits USING (source)
-                ) WHERE rank <= ? ORDER BY id""",
-                (cap or 0,),
+                    SELECT id, split, label, cap, {rank} AS rank
+                    FROM kept JOIN documents USING (source) JOIN splits USING (name)
+                ) WHERE rank <= cap ORDER BY id"""
             )
         query = "SELECT (SELECT count(*) FROM kept) - (SELECT count(*) FROM chosen)"
         return self._database.execute(query).fetchone()[0]

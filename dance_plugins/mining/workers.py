@@ -55,6 +55,7 @@ def _processes(count: int) -> Iterator[Workers]:
 def _prepare_process() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # There is a worker for each core.
     # spaCy imports PyTorch if it can, which costs each worker seconds and most of its memory.
     sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
 

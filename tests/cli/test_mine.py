@@ -52,6 +52,7 @@ def test_choice_of_connectives(story, tmp_path, options, labels):
     }
 
 
+@pytest.mark.slow
 def test_workers_parse_as_this_process_does(story, tmp_path):
     for workers in "12":
         assert mine("clauses", story, "--out", tmp_path / workers, "--workers", workers) == 0
@@ -68,8 +69,9 @@ def test_bad_options_are_named(story, tmp_path, capsys, option):
 
 
 def test_an_unreadable_file_is_named_and_the_rest_is_mined(story, tmp_path, capsys):
-    assert mine("sentences", tmp_path / "absent.txt", story, "--out", tmp_path / "out") == 1
-    assert "absent.txt: cannot be read" in capsys.readouterr().err
+    (tmp_path / "picture.txt").write_bytes(bytes(range(256)))
+    assert mine("sentences", tmp_path / "picture.txt", story, "--out", tmp_path / "out") == 1
+    assert "picture.txt: this is not a text file" in capsys.readouterr().err
     assert len((tmp_path / "out" / "train.jsonl").read_text().splitlines()) == 2
 
 
@@ -131,6 +133,7 @@ def has_ended(process):
 
 
 @pytest.mark.parametrize("victim", ["command", "worker"])
+@pytest.mark.slow
 def test_a_killed_run_resumes_and_leaves_no_worker(ledger, tmp_path, victim):
     text, expected = ledger
     arguments = "sentences", text, "--out", tmp_path, "--workers", 2
@@ -146,6 +149,7 @@ def test_a_killed_run_resumes_and_leaves_no_worker(ledger, tmp_path, victim):
     assert contents(tmp_path) == expected
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_corpus_though_a_worker_is_killed(ledger, tmp_path):
     distributed = pytest.importorskip("distributed")
     (text, expected), out, card = ledger, tmp_path / "out", tmp_path / "scheduler.json"

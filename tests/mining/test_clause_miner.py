@@ -3,9 +3,10 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dance_plugins.discourse.inventory import CLAUSE_CONNECTIVES
+from dance_plugins.discourse.mentions import find_mentions
 from dance_plugins.errors import DanceError
 from dance_plugins.mining.clause_miner import ClauseMiner
-from dance_plugins.mining.connectives import CLAUSE_CONNECTIVES, clause_connectives
 from dance_plugins.mining.pairs import LeftOut, MinedPair
 from dance_plugins.text.collections import Paragraph
 from dance_plugins.text.normal_form import normalize_clause
@@ -92,7 +93,8 @@ def test_the_text_is_kept_as_written():
         ("Tell me when the barn fell.", LeftOut.NO_TWO_CLAUSES),
         ("He chose, when she left the farm, to sell the land.", LeftOut.INCOMPLETE),
         ("Will you come if I send the cart?", LeftOut.QUESTION),
-        ("It was because the barn had fallen.", LeftOut.INCOMPLETE),
+        ("It was because the barn had fallen.", LeftOut.NO_TWO_CLAUSES),
+        ("Nobody remembered when the shop had opened.", LeftOut.NO_TWO_CLAUSES),
         ("“Go home,” she said, and he obeyed her.", LeftOut.SPEECH_TAG),
         (f"We left because it was {'very ' * 100}late.", LeftOut.TOO_LONG),
     ],
@@ -130,7 +132,7 @@ PARTS += [",", ";", ".", "?", ",”", "“", "'", "_", "--", "(", "🙂"]
 def test_every_mention_is_a_pair_or_is_counted(parts):
     text = "".join(part + gap for part, gap in parts)
     found = outcomes(text)
-    assert len(found) == len(list(clause_connectives(text)))
+    assert len(found) == sum(each.label in CLAUSE_CONNECTIVES for each in find_mentions(text))
     for pair in found:
         if isinstance(pair, MinedPair):
             assert pair.text[slice(*pair.connective_span)].lower() == pair.label

@@ -124,7 +124,7 @@ def test_an_earlier_corpus_outlasts_a_failed_run(texts, tmp_path):
     out = tmp_path / "out"
     mine_corpus(SentenceMiner(), [texts], out, SHARES)
     before = contents(out)
-    with pytest.raises(DanceError, match="found no text"):
+    with pytest.raises(DanceError, match="no such file"):
         mine_corpus(SentenceMiner(), [tmp_path / "absent"], out, SHARES)
     interrupt(texts, out, 2)
     assert {name: (out / name).read_bytes() for name in before} == before

@@ -20,8 +20,8 @@ def joins(sentence):
 
 
 def test_a_marked_adverbial_clause_is_a_join_and_a_complement_is_not():
-    text = "We/PRP/nsubj/1 check/VBP/ROOT/1 if/IN/mark/4 it/PRP/nsubj/4 leaks/VBZ/{}/1"
-    assert joins(parse(text.format("advcl"))[:]) == [("We check", "if", "it leaks", 2)]
+    text = "We/PRP/nsubj/1 leave/VBP/ROOT/1 if/IN/mark/4 it/PRP/nsubj/4 leaks/VBZ/{}/1"
+    assert joins(parse(text.format("advcl"))[:]) == [("We leave", "if", "it leaks", 2)]
     assert joins(parse(text.format("ccomp"))[:]) == []
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from dance_plugins.mining.connectives import SENTENCE_CONNECTIVES
+from dance_plugins.discourse.inventory import label_set
 from dance_plugins.mining.pairs import LeftOut, MinedPair
 from dance_plugins.mining.sentence_miner import SentenceMiner
 from dance_plugins.text.collections import Paragraph
@@ -10,7 +10,7 @@ def mine(*texts):
     return list(SentenceMiner().mine([Paragraph("doc", text, extracted=True) for text in texts]))
 
 
-@pytest.mark.parametrize("label", SENTENCE_CONNECTIVES)
+@pytest.mark.parametrize("label", label_set("malmi"))
 def test_each_connective_is_removed_and_its_place_kept(label):
     text = f"The mill burned! {label.capitalize()}, the town’s trade grew."
     span = (17, 17 + len(label))

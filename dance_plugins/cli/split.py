@@ -1,0 +1,70 @@
+"""`dance split`: train, validation and test files from one pair file."""
+
+import argparse
+import hashlib
+import json
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from dance_plugins.cli.arguments import add_share_options
+from dance_plugins.cli.tables import count_table, print_table
+from dance_plugins.errors import input_error, printable
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "split",
+        help="make the three splits of a dataset from one pair file",
+        description="Write train.jsonl, validation.jsonl and test.jsonl. The pairs of one source "
+        "stay together, and so do pairs with the same sides.",
+    )
+    parser.set_defaults(run=run)
+    parser.add_argument("file", metavar="FILE", help="JSON Lines, CSV or TSV, with labels")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    add_share_options(parser, 0.1)
+    parser.add_argument("--force", action="store_true", help="replace the splits that are in DIR")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from dance_plugins.corpora.pair import make_pair
+    from dance_plugins.corpora.pair_files import find_files
+    from dance_plugins.corpora.rows import Layout, read_rows
+    from dance_plugins.corpora.splitting import group_pairs
+    from dance_plugins.mining.splits import assign_splits, split_shares
+    from dance_plugins.storage.writing import atomic_write
+
+    shares = split_shares(arguments.validation_share, arguments.test_share)
+    files = find_files(arguments.file)
+    targets = {split: arguments.out / f"{split}.jsonl" for split in shares}
+    for target in filter(Path.exists, targets.values()):
+        if any(map(target.samefile, files)):
+            raise input_error(target, None, "this is the input; choose another --out")
+        if not arguments.force:
+            raise input_error(target, None, "it exists; choose another --out, or add --force")
+    rows = [row for file in files for row in read_rows(file, Layout(("first", "second", "label")))]
+    pairs = [make_pair(*row) for row in rows]
+    for pair, (_, place) in zip(pairs, rows, strict=True):
+        if pair.label is None:
+            raise place.error('"label" is missing or empty; a dataset needs it')
+    groups = group_pairs(pairs)
+    sizes = Counter(groups)
+    if len(sizes) < sum(share > 0 for share in shares.values()):
+        cause = f"its pairs make {len(sizes)} groups that must stay whole, too few for the splits"
+        raise input_error(arguments.file, None, f"{cause}; give more sources, or none")
+    # The largest goes first, and so to train. The others follow in an order that is fixed.
+    largest = max(sizes.values())
+    order = sorted(sizes, key=lambda g: (sizes[g] < largest, hashlib.sha256(g.encode()).digest()))
+    split_of = dict(assign_splits(((g, sizes[g]) for g in order), shares, len(sizes), len(pairs)))
+    counts = {split: Counter[str]() for split in shares}
+    with ExitStack() as stack:
+        out = {split: stack.enter_context(atomic_write(path)) for split, path in targets.items()}
+        for (row, _), pair, group in zip(rows, pairs, groups, strict=True):
+            print(json.dumps(row), file=out[split_of[group]])
+            counts[split_of[group]][str(pair.label)] += 1
+    print_table(count_table(counts))
+    if unseen := sorted({*counts["validation"], *counts["test"]} - {*counts["train"]}):
+        print(printable(f"Warning: train has no pair of: {', '.join(unseen)}. Training will stop."))
+    print(printable(f"Wrote {arguments.out}. Train on it with DANCE_DATASET={arguments.out}"))
+    return 0

@@ -1,0 +1,82 @@
+"""A pair as one text with a blank where the connective goes, in a language model's word pieces."""
+
+import logging
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from dance_plugins.corpora.pair import Pair
+from dance_plugins.text.normal_form import normalize_clause, plain_form
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+logger = logging.getLogger(__name__)
+
+JOINS = ("clauses", "sentences")
+
+
+class ClozeWriter:
+    """Writes "I stayed in <mask> it was raining.", or for sentences "It rained. <mask>, I left."
+
+    With `context`, a pair's `before` and `after` stand around that, and two clauses that come with
+    their sentence are read as it was written. Every label gets the same form.
+    """
+
+    def __init__(
+        self, tokenizer: "Tokenizer", blank_id: int, max_pieces: int, join: str, context: bool
+    ) -> None:
+        self._tokenizer = tokenizer
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # A "<mask>" in the user's text is text.
+        sample = tokenizer.encode("a")
+        words = [i for i, special in enumerate(sample.special_tokens_mask) if not special]
+        self.opening, self.closing = sample.ids[: words[0]], sample.ids[words[-1] + 1 :]
+        self.blank_id = blank_id
+        self.settings = {"blank_id": blank_id, "join": join, "context": context}
+        self._max_pieces = max_pieces
+        self._room = max_pieces - len(self.opening) - len(self.closing) - 1
+        self._sentences, self._context = join == "sentences", context
+
+    def write(self, pairs: Sequence[Pair]) -> list[list[int]]:
+        return [self._join(pair, *map(self._encode, self.halves(pair))) for pair in pairs]
+
+    def halves(self, pair: Pair) -> tuple[str, str]:
+        """The text on each side of the blank."""
+        if self._context and pair.written and not self._sentences:
+            text, start, end = pair.written
+            # The writer's comma would give away the writer's connective.
+            left = plain_form(text[:start]).rstrip(" ,;")
+            right = " " + plain_form(text[end:]).lstrip(" ,")
+        else:
+            stop, comma = (".", ",") if self._sentences else ("", "")
+            left = normalize_clause(pair.first).removesuffix(".") + stop
+            right = f"{comma} {self._in_mid_sentence(normalize_clause(pair.second))}"
+        if not self._context:
+            return left, right
+        return (
+            f"{plain_form(pair.before)} {left}".strip(),
+            f"{right} {plain_form(pair.after)}".rstrip(),
+        )
+
+    def _encode(self, text: str) -> list[int]:
+        return self._tokenizer.encode(text, add_special_tokens=False).ids
+
+    def _in_mid_sentence(self, clause: str) -> str:
+        """Lower the first letter, unless it is "I", an acronym, or a name to the tokenizer."""
+        word = clause.partition(" ")[0].partition("'")[0]
+        is_name = len(self._encode(f" {word.lower()}")) > len(self._encode(f" {word}"))
+        keeps_capital = word == "I" or word[1:] != word[1:].lower() or is_name
+        return clause if keeps_capital else clause[0].lower() + clause[1:]
+
+    def _join(self, pair: Pair, first: list[int], second: list[int]) -> list[int]:
+        if len(first) + len(second) > self._room:
+            logger.warning(
+                "%sthe pair is longer than the transformer's %d word pieces; "
+                "it sees the words nearest the connective",
+                f"{pair.place.path}:{pair.place.line}: " if pair.place else "",
+                self._max_pieces,
+            )
+            first = first[-max(self._room // 2, self._room - len(second)) :]
+            second = second[: self._room - len(first)]
+        return [*self.opening, *first, self.blank_id, *second, *self.closing]

@@ -1,0 +1,83 @@
+"""Discourse relations in the `.rels` files of the DISRPT shared tasks."""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from dance_plugins.corpora.pair import Pair, Place, make_pair
+from dance_plugins.errors import DanceError, input_error
+from dance_plugins.settings import data_dir
+from dance_plugins.storage.reading import open_text
+
+_COLUMNS = ("doc", "unit1_txt", "unit2_txt", "dir", "label")
+_DIRECTIONS = ("1<2", "1>2")
+_GAP = "<*>"  # Where a unit is interrupted.
+# The texts are split into words, and the models are trained on text as it is written.
+_SPLIT_OFF = re.compile(r" (?=(?:[,.;:!?%)\]]|n['’]t|['’](?:s|re|ve|ll|d|m))(?: |$))|(?<=[(\[$]) ")
+
+
+def read_relations(
+    path: Any,
+    relation_types: Sequence[str] | None = None,
+    level: int | None = None,
+    direction: str = "text",
+) -> list[Pair]:
+    """Read the relations whose `rel_type` is among `relation_types`; by default, all.
+
+    `level` cuts a label such as `contingency.cause.reason` to so many parts. With the `direction`
+    "text" the units keep the order of the text. With "arguments" they change places where `dir`
+    is `1>2`, and with "label" the direction is added to the label.
+    """
+    if direction not in ("text", "arguments", "label") or (level is not None and level < 1):
+        raise DanceError('direction is "text", "arguments" or "label", and level is 1 or more')
+    path, pairs, kinds = _locate(path), [], set()
+    with open_text(path) as file:
+        # No cell is quoted: a quotation mark is a word.
+        lines = (
+            (n, line.rstrip("\n").split("\t")) for n, line in enumerate(file, 1) if line.strip()
+        )
+        number, header = next(lines, (1, []))
+        header = [name.strip().lower() for name in header]
+        for name in (*_COLUMNS, *(["rel_type"] if relation_types else [])):
+            if name not in header:
+                raise input_error(path, number, f'the header has no column "{name}"')
+        for number, cells in lines:
+            place = Place(path, number)
+            if len(cells) < len(header) or any(map(str.strip, cells[len(header) :])):
+                raise place.error(f"{len(cells)} cells where {len(header)} are expected")
+            row = dict(zip(header, map(str.strip, cells), strict=False))
+            if row["dir"].lower() == "dir":  # The header again, where two files were joined.
+                continue
+            kinds.add(row.get("rel_type", ""))
+            if not relation_types or row["rel_type"] in relation_types:
+                pairs.append(_pair(row, place, level, direction))
+    if not pairs:
+        found = f"; its types are {', '.join(sorted(kinds))}" if kinds else ""
+        raise input_error(path, None, f"there are no such relations in it{found}")
+    return pairs
+
+
+def _locate(path: Any) -> str:
+    """A relative path is looked for in the data folder too."""
+    if not isinstance(path, str | os.PathLike):
+        raise DanceError("a .rels file is named by its path alone")
+    folder = data_dir()
+    in_folder = folder and not os.path.exists(path) and (folder / path).exists()  # noqa: PTH110
+    return os.fspath(folder / path if folder and in_folder else path)
+
+
+def _pair(row: dict[str, str], place: Place, level: int | None, direction: str) -> Pair:
+    if row["dir"] not in _DIRECTIONS:
+        raise place.error(f'"dir": expected 1<2 or 1>2, found {row["dir"]!r:.40}')
+    units = [row.get(f"u{n}_raw") or _SPLIT_OFF.sub("", row[f"unit{n}_txt"]) for n in (1, 2)]
+    if any(unit and not unit.strip("_ <*>") for unit in units) and len("".join(units)) > 20:
+        raise place.error("the text is blanked; restore it with the shared task's own script")
+    first, second = (unit.replace(_GAP, " ") for unit in units)
+    if direction == "arguments" and row["dir"] == "1>2":
+        first, second = second, first
+    label = ".".join(row["label"].split(".")[:level])
+    label = f"{label} {row['dir']}" if direction == "label" else label
+    return make_pair(
+        {"first": first, "second": second, "label": label, "source": row["doc"]}, place
+    )

@@ -1,0 +1,74 @@
+"""The public texts from which the named corpora are mined."""
+
+import logging
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from tqdm import tqdm
+
+from dance_plugins.corpora.rows import Layout, read_rows
+from dance_plugins.settings import data_dir
+from dance_plugins.storage.downloads import Published
+from dance_plugins.storage.reading import uncompressed_name
+
+logger = logging.getLogger(__name__)
+
+
+def _checksums(name: str) -> dict[str, str]:
+    lines = Path(__file__).with_name(f"{name}.sha256").read_text(encoding="utf-8").splitlines()
+    return {file: checksum for checksum, file in map(str.split, lines)}
+
+
+_FICTION = (
+    "JalajVora/Text-Analytics-with-Multi-Class-and-Imbalanced-Learning/"
+    "235bfe2dd0645dad7ba162f48edf137e8f772f01/dataset_Gutenberg_Corpus-subset_English_Fiction_1k"
+)
+FICTION = Published(
+    "fiction", f"{_FICTION}/Gutenberg_19th_century_English_Fiction", _checksums("fiction")
+)
+AUTHORS = Published(
+    "",
+    _FICTION,
+    {"master996.csv": "f9a58358eefa01ce1e9129166c0402e40e9ee6f9904a884e063fccadbaaca023"},
+)
+WIKIPEDIA = Published(
+    "wikipedia",
+    "JohanMadsen/02807_Project/acb54d6bfce26289b151b0b1a91ed74acbaf6774/Data/Dataset1",
+    _checksums("wikipedia"),
+)
+_BOOK_NUMBER = re.compile(r"pg\d+")
+_NO_AUTHOR = "unknown"
+
+
+def text_files(texts: Published) -> dict[str, Path]:
+    """The files by their published names: in the data folder, compressed or not, or fetched."""
+    if (root := data_dir()) is None or not (folder := root / texts.folder).is_dir():
+        names = tqdm(sorted(texts.checksums), f"Fetching {texts.folder}", unit="file", disable=None)
+        return {name: texts.download(name) for name in names}
+    files = {
+        uncompressed_name(path.relative_to(folder).as_posix()): path
+        for path in sorted(folder.rglob("[!.]*"))
+        if path.is_file()
+    }
+    if files.keys() != texts.checksums.keys():
+        logger.warning("%s has other files than the published ones, so scores will differ", folder)
+    return files
+
+
+def authors_of(books: Iterable[str]) -> dict[str, str]:
+    """Each book's author, by surname, as given names are spelled in several ways.
+
+    The books that the list leaves out are one group, so that none of them is held out alone.
+    """
+    path = AUTHORS.file("master996.csv", "fiction_authors.csv")
+    surnames = {
+        _number(row["book_id"]): row.get("author_name", "").partition("|")[0].strip().casefold()
+        for row, _ in read_rows(path, Layout(required=("book_id", "author_name")))
+    }
+    return {book: surnames.get(_number(book)) or _NO_AUTHOR for book in books}
+
+
+def _number(name: str) -> str:
+    found = _BOOK_NUMBER.match(name)
+    return found[0] if found else name

@@ -1,0 +1,100 @@
+"""The corpora that are mined on first use, and kept in the cache."""
+
+import hashlib
+import json
+import logging
+import shutil
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from filelock import FileLock
+
+from dance_plugins.corpora import texts
+from dance_plugins.corpora.pair import Pair
+from dance_plugins.corpora.pair_files import read_pair_file
+from dance_plugins.discourse.inventory import label_set
+from dance_plugins.errors import DanceError
+from dance_plugins.mining.clause_miner import ClauseMiner
+from dance_plugins.mining.corpus import MANIFEST, mine_corpus
+from dance_plugins.mining.pairs import Miner
+from dance_plugins.mining.sentence_miner import SentenceMiner
+from dance_plugins.mining.splits import split_shares
+from dance_plugins.mining.workers import available_cores
+from dance_plugins.settings import cache_dir, data_dir
+from dance_plugins.storage.downloads import Published
+from dance_plugins.storage.reading import checksum
+
+logger = logging.getLogger(__name__)
+
+# Raise it with any change that gives a named corpus other pairs.
+_REVISION = 1
+
+
+@dataclass(frozen=True)
+class Recipe:
+    texts: Published
+    miner: Miner
+    shares: Mapping[str, float]
+    balance: Mapping[str, int] | None = None
+    groups: Callable[[Iterable[str]], dict[str, str]] | None = None
+
+
+RECIPES = {
+    "books": Recipe(
+        texts.FICTION,
+        ClauseMiner(label_set("books8"), simple=True),
+        split_shares(validation=0.02, test=0.055),
+        groups=texts.authors_of,
+    ),
+    # The cap on train holds back `none` alone.
+    "wikipedia": Recipe(
+        texts.WIKIPEDIA,
+        SentenceMiner(),
+        split_shares(validation=0.1, test=0.2),
+        balance={"train": 20_000, "validation": 500, "test": 500},
+    ),
+}
+# Each name's recipe, and the labels that it keeps.
+MINED = {
+    "books5": ("books", label_set("books5")),
+    "books8": ("books", label_set("books8")),
+    "wikipedia20": ("wikipedia", SentenceMiner().labels),
+}
+
+
+def read_mined(name: str, split: str) -> list[Pair]:
+    recipe, labels = MINED[name]
+    path = _corpus(recipe, data_dir(), cache_dir()) / f"{split}.jsonl"
+    return [pair for pair in read_pair_file(path) if pair.label in labels]
+
+
+@cache
+def _corpus(name: str, data_folder: Path | None, cache_folder: Path) -> Path:
+    """The folder of a corpus. One process mines it, and any others wait."""
+    recipe = RECIPES[name]
+    files = texts.text_files(recipe.texts)
+    groups = recipe.groups(files) if recipe.groups else None
+    identity = [_REVISION, groups, {source: checksum(path) for source, path in files.items()}]
+    key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:12]
+    folder = cache_folder / "corpora" / f"{name}-{key}"
+    if (folder / MANIFEST).is_file():
+        return folder
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if not (folder / MANIFEST).is_file():
+            logger.warning("mining %s into %s, once; it resumes if it is stopped", name, folder)
+            manifest = mine_corpus(
+                recipe.miner,
+                list(files.values()),
+                folder,
+                recipe.shares,
+                balance=recipe.balance,
+                groups=groups,
+                workers=available_cores(),
+            )
+            if faults := manifest["input"]["faults"]:
+                shutil.rmtree(folder)
+                raise DanceError("\n  ".join([f"some of the texts of {name} are damaged", *faults]))
+    return folder
