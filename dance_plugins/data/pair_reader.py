@@ -1,38 +1,26 @@
 """DatasetReaders for pair files and named datasets."""
 
-import gc
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any, Optional
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Field, Instance, TokenIndexer, Tokenizer
 from allennlp.data.fields import MetadataField, TextField
+from more_itertools import chunked
 from overrides import overrides
 
-from dance_plugins.corpora.datasets import SPLITS, is_named, read_pairs
 from dance_plugins.corpora.desse import read_desse, read_desse_file
 from dance_plugins.corpora.pair import Pair, get_clause, normalize_label
 from dance_plugins.corpora.rows import Layout
+from dance_plugins.data.datasets import SPLITS, is_named, read_pairs
 from dance_plugins.data.fields import ClauseField, ConnectiveField
 from dance_plugins.data.tokenizers import ParsedClauseTokenizer, WordTokenizer
 from dance_plugins.data.word_vectors import WordVectorIndexer
 from dance_plugins.text.normal_form import normalize_clause
 
-_COLUMNS = ("first", "second", "label", "source", "id")
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """Reading makes millions of objects that all stay, and Python would scan them over and over."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+_COLUMNS = ("first", "second", "label", "source", "id", "before", "after")
+_PAIRS_AT_ONCE = 4096
 
 
 @DatasetReader.register("pairs")
@@ -58,27 +46,23 @@ class PairReader(DatasetReader):
             raise ConfigurationError(f"columns: {sorted(unknown)} are not among {_COLUMNS}")
         self._tokenizer = tokenizer or WordTokenizer()
         self._token_indexers = token_indexers or {"words": WordVectorIndexer()}
-        self._layout = Layout(columns=columns or {}, skip_comments=skip_comments)
+        self.layout = Layout(columns=columns or {}, skip_comments=skip_comments)
 
     @overrides(check_signature=False)
     def _read(self, file_path: Any) -> Iterator[Instance]:
-        with _no_garbage_collection():
-            instances = list(self._instances(self.read_pairs(file_path)))
-        return iter(instances)
-
-    def _instances(self, pairs: list[Pair]) -> Iterator[Instance]:
+        pairs = self.read_pairs(file_path)
         # Counted before sharding, so that all processes of a run weigh the classes alike.
         shares = {
             label: MetadataField(count / len(pairs))
             for label, count in Counter(pair.label for pair in pairs).items()
         }
-        shard = list(self.shard_iterable(pairs))
-        for pair, fields in zip(shard, self._pair_fields(shard, cached=True), strict=True):
-            fields["place"] = MetadataField(pair.place)
-            if pair.label is not None:
-                fields["label"] = ConnectiveField(pair.label, pair.place)
-                fields["label_share"] = shares[pair.label]
-            yield Instance(fields)
+        for chunk in chunked(self.shard_iterable(pairs), _PAIRS_AT_ONCE):
+            for pair, fields in zip(chunk, self._pair_fields(chunk, cached=True), strict=True):
+                fields["place"] = MetadataField(pair.place)
+                if pair.label is not None:
+                    fields["label"] = ConnectiveField(pair.label, pair.place)
+                    fields["label_share"] = shares[pair.label]
+                yield Instance(fields)
 
     @overrides(check_signature=False)
     def text_to_instance(self, first: str, second: str, label: str | None = None) -> Instance:
@@ -104,7 +88,7 @@ class PairReader(DatasetReader):
 
     def read_pairs(self, data_path: Any) -> list[Pair]:
         named = data_path if isinstance(data_path, dict) else str(data_path)
-        return read_pairs(named, self._layout)
+        return read_pairs(named, self.layout)
 
     def _pair_fields(self, pairs: Sequence[Pair], cached: bool) -> Iterator[dict[str, Field]]:
         sides = self._clause_fields([text for p in pairs for text in (p.first, p.second)], cached)
@@ -113,7 +97,7 @@ class PairReader(DatasetReader):
 
     def _clause_fields(self, texts: Sequence[str], cached: bool) -> list[ClauseField]:
         clauses = [normalize_clause(text) for text in texts]
-        if cached and isinstance(self._tokenizer, ParsedClauseTokenizer):
+        if cached and isinstance(self._tokenizer, ParsedClauseTokenizer | WordTokenizer):
             return [ClauseField(tokens) for tokens in self._tokenizer.tokenize_corpus(clauses)]
         return [ClauseField(tokens) for tokens in self._tokenizer.batch_tokenize(clauses)]
 

@@ -4,10 +4,23 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from transformers import AutoConfig
 
 from dance_plugins.errors import DanceError
+from dance_plugins.settings import PINNED_REVISIONS
+from dance_plugins.storage.archive_files import keep_in_archive, revision_file
+from dance_plugins.storage.writing import atomic_write
 
 _ABOUT_THE_POOLER = re.compile(r": \[('[\w.]*pooler[\w.]*',? ?)+\]")
+
+
+class Pretrained(NamedTuple):
+    location: str
+    options: dict[str, str | bool | None]
+    """For `from_pretrained`."""
 
 
 def _is_worth_saying(record: logging.LogRecord) -> bool:
@@ -16,13 +29,32 @@ def _is_worth_saying(record: logging.LogRecord) -> bool:
 
 
 @contextmanager
-def loading(model_name: str) -> Iterator[None]:
-    """Turn a failure to find a pretrained model into a message."""
+def loading(model_name: str, serialization_dir: str | None) -> Iterator[Pretrained]:
+    """Say where to load a model from, and turn a failure to find it into a message.
+
+    A folder goes into the archive. Of a model on the hub, the archive keeps the commit.
+    """
     logging.getLogger("transformers.modeling_utils").addFilter(_is_worth_saying)
     try:
-        yield
+        location = keep_in_archive(model_name, serialization_dir)
+        revision = None if Path(location).exists() else _revision(model_name, serialization_dir)
+        yield Pretrained(location, {"revision": revision, "trust_remote_code": False})
     except OSError as error:
         raise DanceError(
             f"cannot load the transformer {model_name}. It must be a folder, or a model on "
             f"huggingface.co, which needs a connection on first use. ({error})"
         ) from error
+
+
+def _revision(model_name: str, serialization_dir: str | None) -> str | None:
+    record = revision_file(model_name, serialization_dir) if serialization_dir else None
+    if record and record.is_file():
+        return record.read_text(encoding="utf-8").strip()
+    revision = (
+        PINNED_REVISIONS.get(model_name)
+        or AutoConfig.from_pretrained(model_name, trust_remote_code=False)._commit_hash
+    )
+    if record and revision:
+        with atomic_write(record) as file:
+            file.write(f"{revision}\n")
+    return revision

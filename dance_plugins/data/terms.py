@@ -9,6 +9,7 @@ import numpy as np
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
+from more_itertools import unique_everseen
 from overrides import overrides
 from scipy.sparse import csr_array
 
@@ -65,10 +66,10 @@ class SparseFeatureVocabulary(Vocabulary):
 
         A row of the data counts once, however often oversampling repeats it.
         """
-        samples = list({place_of(i): i for i in instances}.values())
-        terms, first, second = _term_matrices(samples)
+        labels: Counter[str] = Counter()
+        terms, first, second = _term_matrices(unique_everseen(instances, place_of), labels)
         vocab = cls(non_padded_namespaces=("*labels", FEATURES))
-        for label, _ in Counter(map(label_of, samples)).most_common():
+        for label, _ in labels.most_common():
             vocab.add_token_to_namespace(label, "labels")
 
         in_first, in_second = (side.sum(axis=0) >= min_samples for side in (first, second))
@@ -88,21 +89,28 @@ class SparseFeatureVocabulary(Vocabulary):
         return vocab
 
 
-def _term_matrices(samples: list[Instance]) -> tuple[list[str], csr_array, csr_array]:
-    """All terms, and for each side a (num_samples, num_terms) matrix of ones."""
+def _term_matrices(
+    samples: Iterable[Instance], labels: Counter[str]
+) -> tuple[list[str], csr_array, csr_array]:
+    """All terms, and for each side a (num_samples, num_terms) matrix of ones. Counts `labels`."""
     ids: dict[str, int] = {}
-    sides = []
-    for side in ("first", "second"):
-        columns, ends = array("i"), array("i", [0])
-        for sample in samples:
+    sides = {side: (array("i"), array("q", [0])) for side in ("first", "second")}
+    for sample in samples:
+        labels[label_of(sample)] += 1
+        for side, (columns, ends) in sides.items():
             text = text_of(sample, side)
             indexer = text.token_indexers.get(TERMS)
             if not isinstance(indexer, TermIndexer):
                 raise ConfigurationError('"sparse_features" needs the token indexer terms: "terms"')
             columns.extend(ids.setdefault(t, len(ids)) for t in indexer.terms(text.tokens))
             ends.append(len(columns))
-        sides.append((np.ones(len(columns), dtype=np.int32), np.array(columns), np.array(ends)))
-    first, second = (csr_array(side, shape=(len(samples), len(ids))) for side in sides)
+    first, second = (
+        csr_array(
+            (np.ones(len(columns), dtype=np.int32), np.array(columns), np.array(ends)),
+            shape=(labels.total(), len(ids)),
+        )
+        for columns, ends in sides.values()
+    )
     return list(ids), first, second
 
 

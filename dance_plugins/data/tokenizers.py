@@ -1,6 +1,7 @@
 """Tokenizers for clauses, with and without a parse."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Optional, cast
 
@@ -15,19 +16,39 @@ from dance_plugins.storage.archive_files import keep_in_archive
 from dance_plugins.syntax.cache import ParseCache
 from dance_plugins.syntax.clause import ParsedClause
 from dance_plugins.syntax.parser import ClauseParser
-from dance_plugins.syntax.pipelines import load_spacy
+from dance_plugins.syntax.pipelines import borrowed_parser
+
+_TOKENIZER_LOCK = threading.Lock()
 
 
-class ParsedToken(Token):
+class Word(Token):
+    """A word that knows whether a space follows it, so that its clause can be put together."""
+
+    __slots__ = ["spaced"]
+
+    def __init__(self, text: str, spaced: bool = True) -> None:
+        super().__init__(text)
+        self.spaced = spaced
+
+
+class ParsedToken(Word):
     """A word with its place in the dependency-anchor graph. The root is its own head."""
 
     __slots__ = ["head", "in_anchor", "is_subject"]
     dep_: str
 
     def __init__(
-        self, text: str, tag: str, relation: str, head: int, in_anchor: bool, is_subject: bool
+        self,
+        text: str,
+        tag: str,
+        relation: str,
+        head: int,
+        in_anchor: bool,
+        is_subject: bool,
+        spaced: bool = True,
     ) -> None:
-        super().__init__(text, tag_=tag, dep_=relation)
+        super().__init__(text, spaced)
+        self.tag_, self.dep_ = tag, relation
         self.head = head
         self.in_anchor = in_anchor
         self.is_subject = is_subject
@@ -52,8 +73,8 @@ class ParsedClauseTokenizer(Tokenizer):
         location = keep_in_archive(spacy_model, serialization_dir)
         self._parser = ClauseParser((anchor_source or DependencySource()).finder, location)
         if location != spacy_model:  # The archive's copy is about to be removed.
-            load_spacy(location)
-            _ = self._parser.version
+            with borrowed_parser(location):
+                _ = self._parser.version
 
     @overrides
     def tokenize(self, text: str) -> list[Token]:
@@ -67,28 +88,36 @@ class ParsedClauseTokenizer(Tokenizer):
     def tokenize_corpus(self, texts: Sequence[str]) -> list[list[Token]]:
         """Parse through the cache on disk, showing progress."""
         clauses = self._parser.parse_corpus(texts, ParseCache())
-        tokens = {text: _to_tokens(clause) for text, clause in clauses.items()}
+        make = cache(ParsedToken)
+        tokens = {text: _to_tokens(clause, make) for text, clause in clauses.items()}
         return [tokens[text] for text in texts]
 
 
-def _to_tokens(clause: ParsedClause) -> list[Token]:
+def _to_tokens(clause: ParsedClause, make: Callable[..., Token] = ParsedToken) -> list[Token]:
     tree, anchor = clause.tree, set(clause.anchor)
     columns = zip(tree.words, tree.tags, tree.relations, tree.heads, strict=True)
-    return [ParsedToken(*row, i in anchor, i == clause.subject) for i, row in enumerate(columns)]
+    return [
+        make(*row, i in anchor, i == clause.subject, tree.spaces[i])
+        for i, row in enumerate(columns)
+    ]
 
 
 @Tokenizer.register("words")
 class WordTokenizer(Tokenizer):
-    """spaCy's English words with no parse. Equal words share one `Token`, to save memory."""
-
-    def __init__(self) -> None:
-        self._tokens: dict[str, Token] = {}
+    """spaCy's English words with no parse."""
 
     @overrides
     def tokenize(self, text: str) -> list[Token]:
-        tokens = self._tokens
-        words = (word.text for word in _english().make_doc(text))
-        return [tokens.get(word) or tokens.setdefault(word, Token(word)) for word in words]
+        """Text that is sent for a prediction leaves no word in spaCy's memory."""
+        with _TOKENIZER_LOCK, (english := _english()).memory_zone():
+            return [Word(word.text, bool(word.whitespace_)) for word in english.make_doc(text)]
+
+    def tokenize_corpus(self, texts: Sequence[str]) -> list[list[Token]]:
+        """Equal words share one `Token`."""
+        make = cache(Word)
+        with _TOKENIZER_LOCK:
+            docs = map(_english().tokenizer, texts)
+            return [[make(word.text, bool(word.whitespace_)) for word in doc] for doc in docs]
 
 
 @cache

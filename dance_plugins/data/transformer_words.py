@@ -1,34 +1,147 @@
-"""A transformer's word vectors: AllenNLP's own classes, with a local model kept in the archive."""
+"""A transformer's word vectors, through AllenNLP's own classes."""
 
+import hashlib
 from typing import Any
 
-from allennlp.data import TokenIndexer
+import torch
+from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers import PretrainedTransformerMismatchedIndexer
+from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from allennlp.modules import TokenEmbedder
 from allennlp.modules.token_embedders import PretrainedTransformerMismatchedEmbedder
+from more_itertools import chunked
+from overrides import overrides
+from torch import Tensor
 
 from dance_plugins.data.pretrained import loading
-from dance_plugins.storage.archive_files import keep_in_archive
+from dance_plugins.data.vector_cache import VectorCache
+from dance_plugins.errors import DanceError
+from dance_plugins.nn.fingerprint import Fingerprint
+from dance_plugins.nn.int8_linear import quantize_transformer
 
 
 @TokenIndexer.register("transformer_words")
 class TransformerWordIndexer(PretrainedTransformerMismatchedIndexer):
+    """Gives the pieces of the clause as a whole, and each word those that it overlaps.
+
+    AllenNLP cuts each word by itself, so "stayed" lacks its space, and becomes "st ayed".
+    `legacy_pieces` keeps that reading, for archives that were trained with it.
+    """
+
     def __init__(
-        self, model_name: str, serialization_dir: str | None = None, **kwargs: Any
+        self,
+        model_name: str,
+        serialization_dir: str | None = None,
+        tokenizer_kwargs: dict[str, Any] | None = None,
+        legacy_pieces: bool = False,
+        **kwargs: Any,
     ) -> None:
-        with loading(model_name):
-            super().__init__(keep_in_archive(model_name, serialization_dir), **kwargs)
+        with loading(model_name, serialization_dir) as (location, options):
+            # A "<mask>" in the user's text is text.
+            options["split_special_tokens"] = not legacy_pieces
+            super().__init__(
+                location, tokenizer_kwargs=options | (tokenizer_kwargs or {}), **kwargs
+            )
+        self._legacy_pieces = legacy_pieces
+
+    @overrides
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
+        if self._legacy_pieces:
+            return super().tokens_to_indices(tokens, vocabulary)
+        text, spans = "", []
+        for token in tokens:
+            spans.append((len(text), len(text) + len(token.ensure_text())))
+            text += token.ensure_text() + " " * getattr(token, "spaced", True)
+        encoding = self._tokenizer(text.rstrip(), verbose=False)
+        offsets = []
+        for span in spans:
+            pieces = [p for p in map(encoding.char_to_token, range(*span)) if p is not None]
+            offsets.append((pieces[0], pieces[-1]) if pieces else (-1, -1))
+        ids = encoding["input_ids"]
+        output: IndexedTokenList = {"mask": [True] * len(tokens), "offsets": offsets}
+        output["wordpiece_mask"] = [True] * len(ids)
+        if (limit := self._matched_indexer._max_length) is not None:
+            ids = self._in_segments(ids, limit)
+            output["segment_concat_mask"] = [True] * len(ids)
+        return output | {"token_ids": ids, "type_ids": [0] * len(ids)}
+
+    def _in_segments(self, ids: list[int], limit: int) -> list[int]:
+        """Open and close each stretch of a long text. AllenNLP's own way fails on ModernBERT."""
+        start, end = self._num_added_start_tokens, len(ids) - self._num_added_end_tokens
+        segments = chunked(ids[start:end], limit - start - len(ids[end:]))
+        return [i for segment in segments for i in (*ids[:start], *segment, *ids[end:])] or ids
 
 
 @TokenEmbedder.register("transformer_words")
 class TransformerWordEmbedder(PretrainedTransformerMismatchedEmbedder):
+    """For a frozen transformer, `int8` and `cache_vectors` are as in `cloze_transformer`."""
+
     def __init__(
-        self, model_name: str, serialization_dir: str | None = None, **kwargs: Any
+        self,
+        model_name: str,
+        serialization_dir: str | None = None,
+        tokenizer_kwargs: dict[str, Any] | None = None,
+        transformer_kwargs: dict[str, Any] | None = None,
+        int8: bool = False,
+        cache_vectors: bool = False,
+        **kwargs: Any,
     ) -> None:
-        with loading(model_name):
-            super().__init__(keep_in_archive(model_name, serialization_dir), **kwargs)
-        if not self._matched_embedder.train_parameters:
-            self._matched_embedder.eval_mode = True  # Dropout in a frozen model is only noise.
+        with loading(model_name, serialization_dir) as (location, options):
+            super().__init__(
+                location,
+                tokenizer_kwargs=options | (tokenizer_kwargs or {}),
+                transformer_kwargs=options | (transformer_kwargs or {}),
+                **kwargs,
+            )
+        matched = self._matched_embedder
+        transformer = matched.transformer_model
+        transformer.config.reference_compile = False  # ModernBERT would compile for each shape.
+        if not matched.train_parameters:
+            matched.eval_mode = True  # Dropout in a frozen model is only noise.
         # The pooler is never used, and distributed training waits for every gradient.
-        if pooler := getattr(self._matched_embedder.transformer_model, "pooler", None):
+        if pooler := getattr(transformer, "pooler", None):
             pooler.requires_grad_(False)
+        if (int8 or cache_vectors) and any(p.requires_grad for p in self.parameters()):
+            raise DanceError("int8 and cache_vectors need a transformer that is frozen throughout")
+        self._cache = None
+        if cache_vectors:
+            used = {name: p for name, p in transformer.named_parameters() if "pooler" not in name}
+            weights = Fingerprint(used, model_name).sha256.hex()[:16]
+            self._cache = VectorCache(f"{weights}-words-{self.sub_token_mode}", int8, on_disk=True)
+        self.keeps_vectors = False
+        """Whether the text is training data. What is sent for a prediction is never kept."""
+        if int8:
+            quantize_transformer(transformer.eval())
+
+    @overrides(check_signature=False)
+    def forward(
+        self,
+        token_ids: Tensor,
+        mask: Tensor,
+        offsets: Tensor,
+        wordpiece_mask: Tensor,
+        type_ids: Tensor | None = None,
+        segment_concat_mask: Tensor | None = None,
+    ) -> Tensor:
+        inputs = token_ids, mask, offsets, wordpiece_mask, type_ids, segment_concat_mask
+        embed: Any = super().forward
+        if self._cache is None or not self.keeps_vectors:
+            return embed(*inputs)
+        lengths = mask.sum(dim=1).tolist()
+        real = wordpiece_mask if segment_concat_mask is None else segment_concat_mask
+
+        def alone(row: int) -> Tensor:
+            """A clause in a pass of its own needs no padding."""
+            words, pieces, all_pieces = lengths[row], wordpiece_mask[row].sum(), real[row].sum()
+            ends = all_pieces, words, words, pieces, all_pieces, all_pieces
+            cut = zip(inputs, ends, strict=True)
+            return embed(*(None if x is None else x[row : row + 1, :end] for x, end in cut))
+
+        keys = [
+            hashlib.sha1(f"{ids[kept].tolist()}{spans[:length].tolist()}".encode()).digest()
+            for ids, kept, spans, length in zip(token_ids, real, offsets, lengths, strict=True)
+        ]
+        vectors = self._cache.get(keys, lambda rows: list(map(alone, rows)), mask.device)
+        words = torch.zeros(*mask.shape, self.get_output_dim(), device=mask.device)
+        words[mask] = torch.cat(vectors).view(-1, words.size(2)).to(mask.device)
+        return words

@@ -1,6 +1,6 @@
 """Pretrained word vectors that reach every word of their table, seen in training or not."""
 
-from functools import lru_cache
+import logging
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +14,19 @@ from torch import Tensor, nn
 
 from dance_plugins.corpora.vector_files import read_vector_file
 from dance_plugins.data.fields import ColumnIndexer
+from dance_plugins.data.vocabulary_order import VocabularyOrder
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.nn.fingerprint import Fingerprint
 from dance_plugins.nn.key_lookup import find_keys
-from dance_plugins.settings import DEFAULT_SPACY_MODEL
+from dance_plugins.nn.row_lookup import RowTable
+from dance_plugins.settings import DEFAULT_VECTORS
 from dance_plugins.storage.archive_files import keep_in_archive
-from dance_plugins.syntax.pipelines import load_spacy
+from dance_plugins.syntax.pipelines import load_vectors
 
+logger = logging.getLogger(__name__)
+
+# A whole table has a few spellings of a word on one row.
+_MOST_WORDS_A_ROW = 4
 _Table = tuple[np.ndarray, np.ndarray, np.ndarray]  # Word keys, the row of each, the vectors.
 
 
@@ -36,9 +42,11 @@ class WordVectorIndexer(ColumnIndexer):
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
         words = [token.ensure_text() for token in tokens]
         lowered = [word.lower() for word in words]
+        cased = [_key(word) for word in words]
+        spellings = zip(words, lowered, cased, strict=True)
         return {
-            "cased": [_key(word) for word in words],
-            "lowered": [_key(word) for word in lowered],
+            "cased": cased,
+            "lowered": [key if word == lower else _key(lower) for word, lower, key in spellings],
             "ids": [vocabulary.get_token_index(word) for word in lowered],
             "mask": [True] * len(tokens),
         }
@@ -63,7 +71,7 @@ class WordVectorEmbedder(TokenEmbedder):
     def __init__(
         self,
         vocab: Vocabulary,
-        source: str = DEFAULT_SPACY_MODEL,
+        source: str = DEFAULT_VECTORS,
         trainable: bool = False,
         serialization_dir: str | None = None,
     ) -> None:
@@ -73,9 +81,19 @@ class WordVectorEmbedder(TokenEmbedder):
         for name, array in {"keys": keys[order], "rows": rows[order], "vectors": vectors}.items():
             self.register_buffer(name, torch.from_numpy(array), persistent=False)
         self.fingerprint = Fingerprint([self.keys, self.rows, self.vectors], source)
+        self.source = source
         self.offsets = None
         if trainable:
-            self.offsets = nn.Parameter(torch.zeros(vocab.get_vocab_size(), vectors.shape[1]))
+            self.offsets = RowTable(torch.zeros(vocab.get_vocab_size(), vectors.shape[1]))
+            self.order = VocabularyOrder(vocab, "tokens")
+
+    def warn_if_pruned(self) -> None:
+        if len(self.keys) > _MOST_WORDS_A_ROW * len(self.vectors):
+            logger.warning(
+                "%s is pruned: its %s words share %s vectors, so a model cannot tell many "
+                "common words apart. Train with %s",
+                *(self.source, f"{len(self.keys):,}", f"{len(self.vectors):,}", DEFAULT_VECTORS),
+            )
 
     @overrides
     def get_output_dim(self) -> int:
@@ -89,10 +107,9 @@ class WordVectorEmbedder(TokenEmbedder):
         words *= (known.any(dim=0) & mask).unsqueeze(-1)
         if self.offsets is None:
             return words
-        return words + nn.functional.embedding(ids, self.offsets, padding_idx=0)
+        return words + self.offsets.rows(ids)
 
 
-@lru_cache(maxsize=2**18)
 def _key(word: str) -> int:
     """spaCy's hash of a word, as the signed integer that a tensor can hold."""
     return (get_string_id(word) + 2**63) % 2**64 - 2**63
@@ -119,8 +136,8 @@ def _read_table(source: Path) -> _Table:
         return np.array([_key(word) for word in words]), np.arange(len(words)), vectors
     if not source.exists() and not str(source).isidentifier():
         raise input_error(source, None, "there is no such file of word vectors")
-    table = load_spacy(str(source)).vocab.vectors
+    table = load_vectors(str(source))
     if not table.key2row:
-        raise DanceError(f"the spaCy model {source} has no word vectors; use {DEFAULT_SPACY_MODEL}")
+        raise DanceError(f"the spaCy model {source} has no word vectors; use {DEFAULT_VECTORS}")
     keys = np.fromiter(table.key2row, dtype=np.uint64).view(np.int64)
     return keys, np.fromiter(table.key2row.values(), dtype=np.int64), np.asarray(table.data)

@@ -7,6 +7,7 @@ from overrides import overrides
 from torch import Tensor
 
 from dance_plugins.data.graph_indexers import RELATION_NAMESPACE
+from dance_plugins.data.vocabulary_order import VocabularyOrder
 from dance_plugins.encoders.graph_encoder import Encoding, GraphEncoder
 from dance_plugins.nn.anchor_gcn import AnchorGcn, AnchorGraphs
 
@@ -34,6 +35,7 @@ class AnchorGcnEncoder(GraphEncoder):
         if anchor not in ("graph", "flat"):
             raise ConfigurationError(f'anchor is "graph" or "flat", not "{anchor}"')
         num_relations = vocab.get_vocab_size(RELATION_NAMESPACE) if anchor == "graph" else None
+        self.order = VocabularyOrder(vocab, RELATION_NAMESPACE) if anchor == "graph" else None
         self.contextualizer = contextualizer
         self.gcn = AnchorGcn(contextualizer.get_output_dim(), num_relations, directed, convolve)
 

@@ -12,13 +12,12 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer
 
 from dance_plugins.corpora.pair import NO_CONNECTIVE
-from dance_plugins.data.pretrained import loading
+from dance_plugins.data.pretrained import Pretrained, loading
+from dance_plugins.data.vector_cache import VectorCache
 from dance_plugins.models.connective_model import ConnectiveModel
 from dance_plugins.nn.blank_encoder import BlankEncoder
 from dance_plugins.nn.word_scores import WordScores
-from dance_plugins.settings import DEFAULT_TRANSFORMER, cache_dir
-from dance_plugins.storage.archive_files import keep_in_archive
-from dance_plugins.storage.blob_cache import BlobCache
+from dance_plugins.settings import DEFAULT_TRANSFORMER
 
 
 @Model.register("cloze_transformer")
@@ -31,6 +30,8 @@ class ClozeTransformer(ConnectiveModel):
     from the language model's own scores for the labels' words, and learns only to correct them.
     """
 
+    classifier = ("head", "word_scores")
+
     def __init__(
         self,
         vocab: Vocabulary,
@@ -42,15 +43,18 @@ class ClozeTransformer(ConnectiveModel):
         int8: bool = False,
         cache_vectors: bool = False,
         word_scores: bool = False,
+        normalize_layers: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
-        with loading(model_name):
-            location = keep_in_archive(model_name, self.serialization_dir)
-            loaded = (AutoModelForMaskedLM if word_scores else AutoModel).from_pretrained(location)
-            pieces = _label_pieces(location, self.labels) if word_scores else None
-        transformer = loaded.base_model
-        self.encoder = BlankEncoder(transformer, model_name, trainable_layers, output_layers, int8)
+        with loading(model_name, self.serialization_dir) as pretrained:
+            kind = AutoModelForMaskedLM if word_scores else AutoModel
+            loaded = kind.from_pretrained(pretrained.location, **pretrained.options)
+            pieces = _label_pieces(pretrained, self.labels) if word_scores else None
+        loaded.config.reference_compile = False  # ModernBERT would compile for each shape.
+        self.encoder = BlankEncoder(
+            loaded.base_model, model_name, trainable_layers, output_layers, int8, normalize_layers
+        )
         dim = self.encoder.output_dim
         self.head = nn.Sequential(nn.Dropout(dropout))
         if feedforward is not None:
@@ -60,12 +64,14 @@ class ClozeTransformer(ConnectiveModel):
         self.word_scores = None if pieces is None else WordScores(loaded, pieces)
         if word_scores:
             nn.init.zeros_(projection.weight)
-        self._vectors: dict[str, Tensor] = {}
-        self._cache = None
-        if cache_vectors:
-            weights = bytes(self.encoder.fingerprint.digest.tolist()).hex()[:16]
-            name = f"vectors-v1-{weights}-{output_layers}-{'int8' if int8 else 'float'}.sqlite"
-            self._cache = BlobCache(cache_dir() / name, "vectors")
+        layers = f"{output_layers}{'n' if normalize_layers else ''}"
+        name = f"{self.encoder.fingerprint.sha256.hex()[:16]}-{layers}"
+        self.cache = VectorCache(name, int8, on_disk=cache_vectors)
+
+    @property
+    @overrides
+    def label_layer(self) -> nn.Module:
+        return self.head[-1]
 
     @overrides(check_signature=False)
     def forward(
@@ -81,28 +87,28 @@ class ClozeTransformer(ConnectiveModel):
             vectors = self._encode_once(text["pieces"], key)
         else:
             vectors = self.encoder(**text["pieces"])
+        return self._output(self.score(vectors), label, label_share)
+
+    def score(self, vectors: Tensor) -> Tensor:
+        """Map the encoder's output to logits."""
         logits = self.head(vectors)
-        if self.word_scores is not None:
-            top_layer = vectors.chunk(self.encoder.output_layers, dim=1)[-1]
-            logits = logits + self.word_scores(top_layer)
-        return self._output(logits, label, label_share)
+        if self.word_scores is None:
+            return logits
+        return logits + self.word_scores(vectors.chunk(self.encoder.output_layers, dim=1)[-1])
 
     def _encode_once(self, pieces: dict[str, Tensor], keys: list[str]) -> Tensor:
-        if self._cache and (missing := [key for key in keys if key not in self._vectors]):
-            for key, stored in self._cache.get(map(bytes.fromhex, missing)).items():
-                self._vectors[key.hex()] = torch.frombuffer(bytearray(stored), dtype=torch.float32)
-        if new := {key: row for row, key in enumerate(keys) if key not in self._vectors}:
-            rows = list(new.values())
-            vectors = self.encoder(**{name: tensor[rows] for name, tensor in pieces.items()})
-            self._vectors.update(zip(new, vectors.float().cpu(), strict=True))
-            if self._cache:
-                self._cache.put({bytes.fromhex(k): self._vectors[k].numpy().tobytes() for k in new})
-        return torch.stack([self._vectors[key] for key in keys]).to(pieces["ids"].device)
+        def encode(rows: list[int]) -> Any:
+            return self.encoder(**{name: tensor[rows] for name, tensor in pieces.items()})
+
+        device = pieces["ids"].device
+        return torch.stack(self.cache.get(list(map(bytes.fromhex, keys)), encode, device)).to(
+            device
+        )
 
 
-def _label_pieces(location: str, labels: list[str]) -> list[list[int]]:
+def _label_pieces(pretrained: Pretrained, labels: list[str]) -> list[list[int]]:
     """For each label, those of "but" and "But" that are one word piece."""
-    tokenizer, pieces = AutoTokenizer.from_pretrained(location), []
+    tokenizer, pieces = AutoTokenizer.from_pretrained(pretrained.location, **pretrained.options), []
     for label in labels:
         spellings = [f" {label}", f" {label.capitalize()}"]
         encoded = tokenizer(spellings, add_special_tokens=False)["input_ids"]

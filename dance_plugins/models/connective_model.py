@@ -3,6 +3,7 @@
 from typing import Any
 
 import torch
+from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
 from allennlp.models import Model
@@ -10,6 +11,7 @@ from overrides import overrides
 from torch import Tensor
 
 from dance_plugins.models.metrics import ConnectiveScores
+from dance_plugins.models.transfer import Parent, check_numbering, initialize
 
 
 class ConnectiveModel(Model):
@@ -17,10 +19,33 @@ class ConnectiveModel(Model):
 
     `class_weights` weigh the training loss: a number by label (1 for those left out), or
     `"balanced"` for the inverse of each label's share, raised to `class_weight_power`.
+    A config can also give any model `start_from`, `freeze` and `initializer`: see `from_params`.
     """
 
     default_predictor = "connective"
+    classifier: tuple[str, ...] = ("projection",)
+    """The modules that still learn when the model is frozen."""
     _label_weights: Tensor
+
+    @classmethod
+    def from_params(cls, params: Params, *args: Any, **extras: Any) -> Any:
+        """With `start_from`, the model takes its first weights from that archive."""
+        archive, freeze = params.pop("start_from", None), params.pop_bool("freeze", False)
+        initializer = params.pop("initializer", None)
+        parent = None if archive is None else Parent(archive)
+        if parent:
+            parent.lend_names(extras["vocab"])
+        model = super().from_params(params, *args, **extras)
+        check_numbering(model)
+        if initializer is not None:
+            initialize(model, initializer)
+        if parent:
+            parent.lend_weights(model)
+        if freeze:
+            for name, parameter in model.named_parameters():
+                if not name.startswith(tuple(f"{module}." for module in model.classifier)):
+                    parameter.requires_grad_(False)
+        return model
 
     def __init__(
         self,
@@ -50,6 +75,11 @@ class ConnectiveModel(Model):
         """Constant tables, which distributed training would otherwise broadcast at each step."""
         saved = self.state_dict().keys()
         return [name for name, _ in self.named_buffers() if name not in saved]
+
+    @property
+    def label_layer(self) -> torch.nn.Module:
+        """The last layer, whose weights have a row for each label."""
+        return self.get_submodule("projection")
 
     def explain(self, instance: Instance, output: dict[str, Any]) -> dict[str, Any] | None:
         """What a prediction rests on, from one instance's share of the output, if anything."""

@@ -5,13 +5,12 @@ from typing import Any
 from allennlp.data import Instance, TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from allennlp.modules import TextFieldEmbedder
-from allennlp.nn.util import get_text_field_mask
 from overrides import overrides
 from torch import Tensor, nn
 
 from dance_plugins.data.fields import text_of
-from dance_plugins.models.connective_model import ConnectiveModel
 from dance_plugins.models.stacking import stack_sides
+from dance_plugins.models.word_model import WordModel
 from dance_plugins.nn.decomposable_attention import DecomposableAttention
 
 _NULL = "<NULL>"
@@ -19,8 +18,10 @@ _NULL = "<NULL>"
 
 # allennlp-models, which loads whenever it is installed, owns the name "decomposable_attention".
 @Model.register("connective_decomposable_attention")
-class DecomposableAttentionModel(ConnectiveModel):
+class DecomposableAttentionModel(WordModel):
     """Attend, compare, aggregate. The three dropouts are those of the networks F, G and H."""
+
+    classifier = ("attention.aggregate", "projection")
 
     def __init__(
         self,
@@ -32,8 +33,7 @@ class DecomposableAttentionModel(ConnectiveModel):
         aggregate_dropout: float = 0.0,
         **kwargs: Any,
     ) -> None:
-        super().__init__(vocab, **kwargs)
-        self.text_field_embedder = text_field_embedder
+        super().__init__(vocab, text_field_embedder, **kwargs)
         self.attention = DecomposableAttention(
             text_field_embedder.get_output_dim(),
             hidden_dim,
@@ -50,9 +50,8 @@ class DecomposableAttentionModel(ConnectiveModel):
         label_share: list[float] | None = None,
         **_: Any,
     ) -> dict[str, Any]:
-        sides = stack_sides(first, second)
-        words = self.text_field_embedder(sides)  # (2 * batch, length, dim)
-        features, alignment = self.attention(words, get_text_field_mask(sides))
+        words, mask = self.embed(stack_sides(first, second), label is not None)
+        features, alignment = self.attention(words, mask)
         output = self._output(self.projection(features), label, label_share)
         return {**output, "alignment": alignment.detach().float()}
 

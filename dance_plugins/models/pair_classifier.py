@@ -7,25 +7,27 @@ from allennlp.common.checks import ConfigurationError, check_dimensions_match
 from allennlp.data import Instance, TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from allennlp.modules import FeedForward, Seq2VecEncoder, TextFieldEmbedder
-from allennlp.nn.util import get_text_field_mask
 from overrides import overrides
 from torch import Tensor, nn
 
 from dance_plugins.data.fields import text_of
 from dance_plugins.data.graph_indexers import GRAPH_KEY
 from dance_plugins.encoders.graph_encoder import Encoding, GraphEncoder
-from dance_plugins.models.connective_model import ConnectiveModel
 from dance_plugins.models.explanations import describe_clause, split_by_clause
 from dance_plugins.models.stacking import stack_sides
+from dance_plugins.models.word_model import WordModel
+from dance_plugins.nn.dropout import Dropout
 from dance_plugins.nn.pair_features import NUM_PAIR_FEATURES, pair_features
 
 
 @Model.register("pair_classifier")
-class PairClassifier(ConnectiveModel):
+class PairClassifier(WordModel):
     """Section 6 of Gao et al. (2021): one `encoder` for both clauses, five features, a classifier.
 
     Any `Seq2VecEncoder` will do. `dropout` applies to the word vectors and the clause vectors.
     """
+
+    classifier = ("feedforward", "projection")
 
     def __init__(
         self,
@@ -36,16 +38,15 @@ class PairClassifier(ConnectiveModel):
         dropout: float = 0.0,
         **kwargs: Any,
     ) -> None:
-        super().__init__(vocab, **kwargs)
+        super().__init__(vocab, text_field_embedder, **kwargs)
         check_dimensions_match(
             text_field_embedder.get_output_dim(),
             encoder.get_input_dim(),
             "the size of the word vectors",
             "the encoder's input size",
         )
-        self.text_field_embedder = text_field_embedder
         self.encoder = encoder
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.feedforward = feedforward.construct(
             input_dim=NUM_PAIR_FEATURES * encoder.get_output_dim()
         )
@@ -60,7 +61,7 @@ class PairClassifier(ConnectiveModel):
         label_share: list[float] | None = None,
         **_: Any,
     ) -> dict[str, Any]:
-        clauses, arc_weights = self.encode(stack_sides(first, second))  # (2 * batch, dim)
+        clauses, arc_weights = self.encode(stack_sides(first, second), label is not None)
         features = pair_features(*self.dropout(clauses).chunk(2))  # (batch, 5 * dim)
         output = self._output(self.projection(self.feedforward(features)), label, label_share)
         if label is None and arc_weights is not None:
@@ -69,9 +70,9 @@ class PairClassifier(ConnectiveModel):
             output["second_edges"] = edges[len(features) :]
         return output
 
-    def encode(self, clauses: TextFieldTensors) -> Encoding:
-        text = {name: tensors for name, tensors in clauses.items() if name != GRAPH_KEY}
-        words, mask = self.dropout(self.text_field_embedder(text)), get_text_field_mask(text)
+    def encode(self, clauses: TextFieldTensors, labelled: bool = False) -> Encoding:
+        words, mask = self.embed(clauses, labelled)
+        words = self.dropout(words)
         if not isinstance(self.encoder, GraphEncoder):
             return Encoding(self.encoder(words, mask))
         graph = clauses.get(GRAPH_KEY, {})

@@ -2,8 +2,8 @@
 
 import torch
 from torch import Tensor, nn
-from torch_geometric.nn import MessagePassing
-from torch_geometric.utils import softmax
+
+from dance_plugins.nn.geometric import MessagePassing, softmax
 
 
 class ArcAttention(MessagePassing):

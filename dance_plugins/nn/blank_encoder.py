@@ -9,9 +9,8 @@ from torch import Tensor, nn
 from dance_plugins.errors import DanceError
 from dance_plugins.nn.fingerprint import Fingerprint
 from dance_plugins.nn.frozen import leave_out_frozen
-from dance_plugins.nn.int8_linear import use_int8
+from dance_plugins.nn.int8_linear import quantize_transformer
 
-_SAMPLE_LENGTH = 48
 _PIECES_A_CPU_PASS = 320
 # Where the blanks of the running pass are. Threads may share an encoder.
 _BLANKS: ContextVar[tuple[Tensor, Tensor] | None] = ContextVar("blanks", default=None)
@@ -22,6 +21,7 @@ class BlankEncoder(nn.Module):
 
     Frozen weights are left out of the saved state, since they come with the pretrained model.
     The output joins the states of the top `output_layers`. `int8` speeds up a frozen encoder.
+    `normalize_layers` is for a model such as ModernBERT, whose states grow from layer to layer.
     """
 
     def __init__(
@@ -31,6 +31,7 @@ class BlankEncoder(nn.Module):
         trainable_layers: int | None = 0,
         output_layers: int = 1,
         int8: bool = False,
+        normalize_layers: bool = False,
     ) -> None:
         super().__init__()
         if not 0 < output_layers <= (depth := transformer.config.num_hidden_layers):
@@ -39,6 +40,8 @@ class BlankEncoder(nn.Module):
             raise DanceError("int8 needs a frozen transformer: trainable_layers 0")
         self.transformer = transformer
         self.frozen = trainable_layers == 0
+        self.int8 = int8
+        self.normalize_layers = normalize_layers
         self.output_layers = output_layers
         self.output_dim: int = output_layers * transformer.config.hidden_size
         if getattr(transformer, "pooler", None) is not None:
@@ -47,15 +50,14 @@ class BlankEncoder(nn.Module):
             transformer.requires_grad_(False)
             for layer in _top_layers(transformer, trainable_layers):
                 layer.requires_grad_(True)
-        self.fingerprint = Fingerprint((p for p in self.parameters() if not p.requires_grad), name)
+        frozen = {key: p for key, p in self.named_parameters() if not p.requires_grad}
+        self.fingerprint = Fingerprint(frozen, name)
         leave_out_frozen(self)
         self.train()
         if self.frozen and transformer.config.model_type in ("bert", "roberta"):
             transformer.encoder.layer[-1].attention.output.register_forward_pre_hook(_keep_blanks)
         if int8:
-            # The same few columns are large whatever the text, so any word pieces will show them.
-            length = min(_SAMPLE_LENGTH, transformer.config.max_position_embeddings // 2)
-            use_int8(transformer, torch.arange(length).unsqueeze(0))
+            quantize_transformer(transformer)
 
     def train(self, mode: bool = True) -> Self:
         """A frozen encoder has no dropout, so that its vectors can be kept."""
@@ -80,13 +82,20 @@ class BlankEncoder(nn.Module):
     def _encode(self, ids: Tensor, mask: Tensor, blank: Tensor) -> Tensor:
         ids = ids.masked_fill(~mask, self.transformer.config.pad_token_id or 0)
         at_blank = torch.arange(len(ids), device=ids.device), blank.max(dim=1).indices
+        return self.vectors_at(ids, mask, at_blank)
+
+    def vectors_at(self, ids: Tensor, mask: Tensor, at_blank: tuple[Tensor, Tensor]) -> Tensor:
+        """`at_blank` holds the row and the position of each blank."""
         earlier = _BLANKS.set(at_blank)
         try:
             output = self.transformer(ids, attention_mask=mask.long(), output_hidden_states=True)
         finally:
             _BLANKS.reset(earlier)
-        layers = [*output.hidden_states[-self.output_layers : -1], output.last_hidden_state]
-        return torch.cat([s[:, 0] if s.size(1) == 1 else s[at_blank] for s in layers], dim=1)
+        lower = [state[at_blank] for state in output.hidden_states[-self.output_layers : -1]]
+        if self.normalize_layers:
+            lower = [nn.functional.layer_norm(state, state.shape[1:]) for state in lower]
+        top = output.last_hidden_state
+        return torch.cat([*lower, top[:, 0] if top.size(1) == 1 else top[at_blank]], dim=1)
 
 
 def _keep_blanks(_: nn.Module, inputs: tuple[Tensor, ...]) -> tuple[Tensor, ...]:

@@ -2,8 +2,8 @@
 
 import torch
 from torch import Tensor, nn
-from torch_geometric.utils import to_dense_batch
 
+from dance_plugins.nn.geometric import to_dense_batch
 from dance_plugins.nn.self_attention import SelfAttention
 from dance_plugins.nn.tree_levels import Level
 

@@ -3,11 +3,13 @@
 import torch
 from torch import Tensor, nn
 
+from dance_plugins.nn.dropout import Dropout
+
 
 def normalized_layer(input_dim: int, hidden_dim: int, dropout: float) -> nn.Module:
     """One hidden layer with layer normalisation, as in each of the three networks."""
     return nn.Sequential(
-        nn.Dropout(dropout), nn.Linear(input_dim, hidden_dim), nn.LayerNorm(hidden_dim), nn.ReLU()
+        Dropout(dropout), nn.Linear(input_dim, hidden_dim), nn.LayerNorm(hidden_dim), nn.ReLU()
     )
 
 

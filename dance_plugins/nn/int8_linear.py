@@ -1,6 +1,7 @@
 """A frozen linear layer that multiplies in 8-bit integers on the CPU."""
 
 from functools import cache
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -9,6 +10,9 @@ from torch import Tensor, nn
 _MAX_WEIGHT = 63
 _MAX_INPUT = 127
 _ZERO = 128
+_SAMPLE_LENGTH = 48
+# The gated input of this layer of ModernBERT's has too wide a range for 8 bits.
+KEPT_IN_FLOATS = "mlp.Wo"
 # A cast drops the fraction, so a half more rounds to the nearest.
 _ROUNDING_ZERO = torch.tensor(_ZERO + 0.5)
 
@@ -27,11 +31,13 @@ class Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear, input_scale: Tensor | None = None) -> None:
         super().__init__()
         self.weight, self.bias = linear.weight, linear.bias
+        self.in_floats = False
         self._input_scale = input_scale
         self._packed: tuple[Tensor, Tensor] | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if not inputs.is_cpu or inputs.dtype != torch.float32 or not has_integer_kernel():
+        suits = inputs.is_cpu and inputs.dtype == torch.float32
+        if self.in_floats or not (suits and has_integer_kernel()):
             return nn.functional.linear(inputs, self.weight, self.bias)
         self._packed = self._packed or self._pack()
         rows = inputs.flatten(0, -2)
@@ -67,7 +73,11 @@ def use_int8(model: nn.Module, sample: Tensor) -> None:
         wide = len(sizes) > layer.get_parameter("weight").size(0)
         scales[layer] = None if wide else (sizes / sizes.median()).clamp_min(1).sqrt()
 
-    linears = {name: m for name, m in model.named_modules() if isinstance(m, nn.Linear)}
+    linears = {
+        name: layer
+        for name, layer in model.named_modules()
+        if isinstance(layer, nn.Linear) and not name.endswith(KEPT_IN_FLOATS)
+    }
     hooks = [linear.register_forward_pre_hook(measure) for linear in linears.values()]
     with torch.no_grad():
         model(sample)
@@ -75,6 +85,19 @@ def use_int8(model: nn.Module, sample: Tensor) -> None:
         hook.remove()
     for name, linear in linears.items():
         model.set_submodule(name, Int8Linear(linear, scales.get(linear)))
+
+
+def quantize_transformer(transformer: Any) -> None:
+    # The same few columns are large whatever the text, so any word pieces will show them.
+    length = min(_SAMPLE_LENGTH, transformer.config.max_position_embeddings // 2)
+    use_int8(transformer, torch.arange(length).unsqueeze(0))
+
+
+def precision(int8: bool, device: torch.device) -> str:
+    """What a frozen transformer really computes in, which `int8` only asks for."""
+    if torch.is_autocast_enabled(device.type):
+        return str(torch.get_autocast_dtype(device.type)).removeprefix("torch.")
+    return "int8" if int8 and device.type == "cpu" and has_integer_kernel() else "float"
 
 
 def _multiply(rows: Tensor, packed: Tensor, scales: Tensor) -> Tensor:

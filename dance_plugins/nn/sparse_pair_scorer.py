@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from dance_plugins.nn.key_lookup import find_keys
+from dance_plugins.nn.row_lookup import can_share_sparse_gradients
 
 NO_TERM = 0
 
@@ -25,7 +26,8 @@ class SparsePairScorer(nn.Module):
         self.register_buffer("keys", features[:, 0] * num_terms + features[:, 1], persistent=False)
         # A module and not a bare parameter: distributed training tells sparse gradients by it.
         zeros = torch.zeros(len(features), num_labels)
-        self.weights = nn.Embedding.from_pretrained(zeros, freeze=False, sparse=True)
+        sparse = can_share_sparse_gradients()
+        self.weights = nn.Embedding.from_pretrained(zeros, freeze=False, sparse=sparse)
         self.bias = nn.Parameter(torch.zeros(num_labels))
 
     def forward(self, first: Tensor, second: Tensor) -> Tensor:

@@ -2,7 +2,8 @@
 
 import torch
 from torch import Tensor, nn
-from torch_geometric.nn import GCNConv
+
+from dance_plugins.nn.geometric import GCNConv
 
 
 class SubjectAnchorConv(nn.Module):

@@ -23,14 +23,18 @@ class WordScores(nn.Module):
 
     def __init__(self, language_model: Any, pieces: Sequence[Sequence[int]]) -> None:
         super().__init__()
-        head = getattr(language_model, "lm_head", None) or getattr(language_model, "cls", None)
+        # RoBERTa's name for it, BERT's, and ModernBERT's.
+        name = next((n for n in ("lm_head", "cls", "head") if hasattr(language_model, n)), None)
         rows = [piece for spellings in pieces for piece in spellings]
-        if head is None or not rows:
+        if name is None or not rows:
             raise DanceError("word_scores needs a model like BERT, and labels that are its words")
         whole = language_model.get_output_embeddings()
         cut = nn.Linear(whole.in_features, len(rows))
         cut.weight.data, cut.bias.data = whole.weight.data[rows], whole.bias.data[rows]
         language_model.set_output_embeddings(cut)
+        head = getattr(language_model, name)
+        if cut not in head.modules():
+            head = nn.Sequential(head, cut)
         self.head = head.requires_grad_(False)
         self.scale = nn.Parameter(torch.tensor(_FIRST_SCALE))
         owners = torch.tensor([label for label, spellings in enumerate(pieces) for _ in spellings])

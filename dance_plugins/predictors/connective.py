@@ -1,15 +1,21 @@
 """The default predictor."""
 
 from collections.abc import Iterator
+from typing import Any
 
+import numpy as np
 from allennlp.common import JsonDict
 from allennlp.data import Instance
 from allennlp.predictors import Predictor
 from overrides import overrides
+from torch import nn
 
-from dance_plugins.corpora.datasets import is_named, read_pairs
-from dance_plugins.corpora.pair import Pair, get_clause
+from dance_plugins.corpora.pair import Pair, get_clause, get_context, normalize_label
+from dance_plugins.data.datasets import is_named, read_pairs
+from dance_plugins.data.fields import ConnectiveField, text_of
+from dance_plugins.errors import DanceError
 from dance_plugins.models.connective_model import ConnectiveModel
+from dance_plugins.models.word_model import WordModel
 from dance_plugins.predictors.text_predictor import PREDICTION_FORMAT_VERSION, TextPredictor
 
 _LABEL_FIELDS = ("label", "label_share")
@@ -19,20 +25,29 @@ _LABEL_FIELDS = ("label", "label_share")
 class ConnectivePredictor(TextPredictor):
     """From `first` and `second` to `label`, `probabilities` and the model's `explanation`.
 
-    A label in the input is ignored, so pairs with any label set can be predicted.
+    A prediction repeats its row's sides, `id` and `source`, and its label as `gold`. The model
+    never sees that label, so pairs with any label set can be predicted.
     """
 
     fields = ("first", "second")
     _model: ConnectiveModel
 
-    def predict(self, first: str, second: str) -> JsonDict:
+    def predict(self, first: Any, second: Any) -> JsonDict:
+        """Each side is a string, or a spaCy `Span` or `Doc`."""
         return self.predict_json({"first": first, "second": second})
 
     @overrides
     def read_inputs(self, path: str) -> Iterator[JsonDict]:
-        if is_named(path):
-            return ({"first": pair.first, "second": pair.second} for pair in read_pairs(path))
-        return super().read_inputs(path)
+        if not (is_named(path) or path.endswith(".rels")):
+            return super().read_inputs(path)
+        pairs = read_pairs(path) if is_named(path) else self.reader.read_pairs(path)
+        names = (*self.fields, "label", "source", "id")
+        return ({name: getattr(pair, name) for name in names} for pair in pairs)
+
+    @overrides
+    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
+        predictions = super().predict_batch_json(inputs)
+        return [self._about(row) | made for row, made in zip(inputs, predictions, strict=True)]
 
     @overrides
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
@@ -46,9 +61,51 @@ class ConnectivePredictor(TextPredictor):
         return [self._prediction(*pair) for pair in zip(instances, outputs, strict=True)]
 
     @overrides
+    def predictions_to_labeled_instances(
+        self, instance: Instance, outputs: dict[str, np.ndarray]
+    ) -> list[Instance]:
+        labelled = instance.duplicate()
+        label = ConnectiveField(str(outputs["predicted_label"]))
+        labelled.add_field("label", label, self._model.vocab)
+        return [labelled]
+
+    @overrides
+    def get_interpretable_layer(self) -> nn.Module:
+        return self._word_model().probe
+
+    @overrides
+    def get_interpretable_text_field_embedder(self) -> nn.Module:
+        """AllenNLP asks this for the offsets of word pieces, and the probe sees whole words."""
+        return nn.Identity()
+
+    @overrides
+    def get_gradients(self, instances: list[Instance]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """As everywhere in AllenNLP, `grad_input_1` is the last input: the second side."""
+        model = self._word_model()
+        model.probed_lengths = [max(len(text_of(i, s)) for i in instances) for s in self.fields]
+        try:
+            return super().get_gradients(instances)
+        finally:
+            model.probed_lengths = None
+
+    def _word_model(self) -> WordModel:
+        if not isinstance(self._model, WordModel):
+            raise DanceError("saliency needs a model over word vectors, such as dance_ga")
+        return self._model
+
+    @overrides
     def _batch_json_to_instances(self, json_dicts: list[JsonDict]) -> list[Instance]:
-        pairs = [Pair(get_clause(row, "first"), get_clause(row, "second")) for row in json_dicts]
+        pairs = [
+            Pair(get_clause(row, "first"), get_clause(row, "second"), **get_context(row))
+            for row in json_dicts
+        ]
         return self._dataset_reader.pairs_to_instances(pairs)
+
+    def _about(self, row: JsonDict) -> JsonDict:
+        about = {name: row.get(name) for name in ("id", "source")}
+        about |= {name: get_clause(row, name) for name in self.fields}
+        about["gold"] = normalize_label(row["label"]) if isinstance(row.get("label"), str) else None
+        return {name: value for name, value in about.items() if value not in (None, "")}
 
     def _prediction(self, instance: Instance, output: JsonDict) -> JsonDict:
         probabilities = zip(self._model.labels, output["probabilities"].tolist(), strict=True)

@@ -2,20 +2,28 @@
 
 import io
 import sys
-from collections.abc import Iterator
-from typing import cast
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, cast
 
+import numpy as np
+import torch
 from allennlp.common import JsonDict
-from allennlp.data import Instance
+from allennlp.data import Batch, Instance
+from allennlp.nn.util import move_to_device
 from allennlp.predictors import Predictor
+from more_itertools import chunked
 from overrides import overrides
+from tqdm import tqdm
 
 from dance_plugins.corpora.pair import get_clause
 from dance_plugins.corpora.pair_files import find_files
 from dance_plugins.corpora.rows import Layout, Row, parse_rows, read_rows
 from dance_plugins.data.pair_reader import PairReader
-from dance_plugins.errors import input_error
+from dance_plugins.errors import DanceError, input_error
 from dance_plugins.models.connective_model import ConnectiveModel
+from dance_plugins.models.pair_classifier import PairClassifier
+from dance_plugins.storage.reading import decode
 
 PREDICTION_FORMAT_VERSION = 1
 
@@ -39,14 +47,31 @@ class TextPredictor(Predictor):
         """The connectives that the model knows."""
         return self.model.labels
 
+    def encode(
+        self, texts: Iterable[Any], batch_size: int = 256, progress: bool | None = None
+    ) -> np.ndarray:
+        """The clause vectors, a row for each text. A terminal shows progress by default."""
+        dim = self._clause_model().encoder.get_output_dim()
+        if isinstance(texts, str):
+            raise DanceError("encode takes a list of texts, not one text")
+        clauses = [get_clause({f"texts[{i}]": t}, f"texts[{i}]") for i, t in enumerate(texts)]
+        vectors = np.empty((len(clauses), dim), dtype=np.float32)
+        order = sorted(range(len(clauses)), key=lambda index: len(clauses[index]))
+        quiet = None if progress is None else not progress
+        for batch in chunked(tqdm(order, "Encoding", unit=" texts", disable=quiet), batch_size):
+            instances = self.reader.clauses_to_instances([clauses[index] for index in batch])
+            vectors[batch] = self._vectors(instances)
+        return vectors
+
     def read_inputs(self, path: str) -> Iterator[JsonDict]:
         """Read a file, which is checked to its end first, or `-` for standard input."""
-        layout = Layout(required=self.fields)
         if path == "-":
-            if isinstance(sys.stdin, io.TextIOWrapper):
-                sys.stdin.reconfigure(encoding="utf-8", errors="dance_windows_1252", newline=None)
-            return map(self._checked, parse_rows(sys.stdin, "<stdin>", layout))
-        inputs = [self._checked(row) for f in find_files(path) for row in read_rows(f, layout)]
+            return self._read_stdin()
+        inputs = [
+            self._checked(row)
+            for file in find_files(path)
+            for row in read_rows(file, self._layout())
+        ]
         if not inputs:
             raise input_error(path, None, "there is nothing to predict in it")
         return iter(inputs)
@@ -67,6 +92,33 @@ class TextPredictor(Predictor):
     def _json_to_instance(self, json_dict: JsonDict) -> Instance:
         return self._batch_json_to_instances([json_dict])[0]
 
+    def _clause_model(self) -> PairClassifier:
+        if not isinstance(self._model, PairClassifier):
+            raise DanceError(
+                "this model reads both sides together, so a single clause has no vector; "
+                "use one with a clause encoder, such as dance_ga"
+            )
+        return self._model
+
+    def _vectors(self, instances: list[Instance]) -> np.ndarray:
+        for instance in instances:
+            self.reader.apply_token_indexers(instance)
+        batch = Batch(instances)
+        batch.index_instances(self._model.vocab)
+        tensors = move_to_device(batch.as_tensor_dict(), self._model._get_prediction_device())
+        with torch.no_grad():
+            return self._clause_model().encode(tensors["clause"]).vectors.float().cpu().numpy()
+
+    def _layout(self) -> Layout:
+        return replace(self.reader.layout, required=self.fields)
+
+    def _read_stdin(self) -> Iterator[JsonDict]:
+        """A line at a time, so that a program can wait for each answer."""
+        lines = (
+            part for line in sys.stdin.buffer for part in io.StringIO(decode(line, "<stdin>"), None)
+        )
+        return map(self._checked, parse_rows(lines, "<stdin>", self._layout()))
+
     def _checked(self, row: Row) -> JsonDict:
         fields, place = row
-        return {name: get_clause(fields, name, place) for name in self.fields}
+        return fields | {name: get_clause(fields, name, place) for name in self.fields}

@@ -4,7 +4,9 @@ from allennlp.data import Token, Vocabulary
 
 from dance_plugins.data.word_vectors import WordVectorEmbedder, WordVectorIndexer
 from dance_plugins.errors import DanceError
+from dance_plugins.settings import DEFAULT_VECTORS
 from dance_plugins.syntax.pipelines import load_spacy
+from tests.training import train
 
 
 def embed(embedder, words, vocab=None):
@@ -21,9 +23,27 @@ def glove(tmp_path):
 
 def test_unseen_words_get_spacys_vectors():
     words = ["harbour", "Paris", "number", "agent"]  # The last two are symbols to spaCy.
-    expected = torch.stack([torch.tensor(load_spacy().vocab[word].vector) for word in words])
+    expected = torch.stack(
+        [torch.tensor(load_spacy(DEFAULT_VECTORS).vocab[word].vector) for word in words]
+    )
     assert expected.norm(dim=1).min() > 0
     torch.testing.assert_close(embed(WordVectorEmbedder(Vocabulary()), words), expected)
+
+
+def test_common_words_have_distinct_vectors():
+    words = ["but", "never", "they", "cold", "increase", "decrease", "because", "although", "when"]
+    assert len(embed(WordVectorEmbedder(Vocabulary()), words).unique(dim=0)) == len(words)
+
+
+@pytest.mark.parametrize("source", ["en_core_web_md", DEFAULT_VECTORS])
+def test_training_on_a_pruned_table_warns(tmp_path, small_dataset, source):
+    train(
+        "cnn",
+        tmp_path,
+        small_dataset,
+        f"vectors+:: {{ source: '{source}' }}, trainer+: {{ num_epochs: 1 }}",
+    )
+    assert (tmp_path / "out.log").read_text().count("is pruned") == (source != DEFAULT_VECTORS)
 
 
 def test_a_word_is_looked_up_as_written_and_then_in_lower_case(glove):

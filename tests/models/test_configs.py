@@ -13,6 +13,8 @@ from allennlp.predictors import Predictor
 from dance_plugins import load_predictor
 from tests.training import CONFIGS, load_config, train
 
+pytestmark = pytest.mark.slow
+
 SHORT_RUN = "trainer+: { num_epochs: 2, checkpointer: null }"
 AWKWARD = [
     {"first": "Yes", "second": "?"},
@@ -87,13 +89,20 @@ def test_every_parameter_gets_a_gradient(run, small_dataset):
     model.train()(**batch.as_tensor_dict())["loss"].backward()
     trainable = {name: p.grad for name, p in model.named_parameters() if p.requires_grad}
     assert trainable
-    assert not [name for name, grad in trainable.items() if grad is None or not grad.norm() > 0]
+    assert not [
+        name for name, grad in trainable.items() if grad is None or not grad.to_dense().norm() > 0
+    ]
 
 
-@pytest.mark.parametrize("name", ["dance_ga", "cnn", "dissent", "tree_lstm", "word_pairs"])
-def test_the_papers_preset_trains(name, tmp_path, small_dataset):
-    _, metrics = train(name, tmp_path, small_dataset, SHORT_RUN, DANCE_PRESET="paper")
-    assert metrics["epoch"] == 1 and metrics["training_loss"] > 0
+@pytest.mark.parametrize(
+    "name", ["dance_ga", "cnn", "dissent", "tree_lstm", "word_pairs", "decomposable_attention"]
+)
+def test_the_papers_preset_learns(name, tmp_path, small_dataset):
+    """With its own optimiser and rate, which need a few hundred steps."""
+    changes = "batch_size:: 3, trainer+: { num_epochs: 1, checkpointer: null },"
+    changes += "data_loader+: { batches_per_epoch: 700 }," + CHANGES.get(name, "")
+    _, metrics = train(name, tmp_path, small_dataset, changes, DANCE_PRESET="paper")
+    assert metrics["validation_accuracy"] > 0.7  # Chance is 1 in 7.
 
 
 def test_the_preset_of_decomposable_attention_is_the_papers():

@@ -14,7 +14,7 @@ from dance_plugins.nn.sparse_pair_scorer import SparsePairScorer
 from dance_plugins.nn.tree_lstm import ChildSumTreeLstm
 from tests.nn.batches import DIM, NUM_RELATIONS, random_graphs, random_trees
 
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+needs_cuda = pytest.mark.cuda
 LAYERS = ["ga", "fa", "undirected", "tree", "tree attention", "self", "da", "sparse", "blank"]
 
 

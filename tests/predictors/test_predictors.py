@@ -26,7 +26,8 @@ def test_a_prediction_explains_itself(predictor):
 
 def test_the_form_of_the_text_changes_nothing(predictor):
     plain = predictor.predict("We left.", "It was late.")
-    assert predictor.predict(" we\nleft,", "“It  was late!”") == plain
+    sides = {"first": " we\nleft,", "second": "“It  was late!”"}
+    assert predictor.predict(**sides) == plain | sides
 
 
 def test_predicted_text_is_not_stored(predictor):

@@ -7,8 +7,11 @@ assert std.member(['default', 'paper'], preset) : 'DANCE_PRESET is "default" or 
 {
   paper:: preset == 'paper',
   batch_size:: 64,
+  // An archive to fine-tune, and whether only its classifier learns.
+  start_from:: null,
+  freeze:: false,
   // A spaCy model, or a GloVe or word2vec file.
-  vectors:: { source: 'en_core_web_md', dim: 300, trainable: false },
+  vectors:: { source: 'en_core_web_lg', dim: 300, trainable: false },
   word_embedder:: { type: 'word_vectors', source: $.vectors.source, trainable: $.vectors.trainable },
 
   dataset_reader: {
@@ -23,9 +26,12 @@ assert std.member(['default', 'paper'], preset) : 'DANCE_PRESET is "default" or 
   validation_data_loader: { type: 'pairs', batch_size: $.batch_size },
 
   // Rare connectives count as much as "and" in macro-F1, so they weigh more in the loss.
-  model: if $.paper then {} else { class_weights: 'balanced', class_weight_power: 0.75 },
+  model: (if $.paper then {} else { class_weights: 'balanced', class_weight_power: 0.75 }) + {
+    [if $.start_from != null then 'start_from']: $.start_from,
+    [if $.freeze then 'freeze']: true,
+  },
 
-  // With no cuda_device, AllenNLP takes a GPU if there is one.
+  // With no cuda_device, training takes a GPU if there is one that works.
   trainer: {
     optimizer: { type: 'adam', lr: 0.001 },
     num_epochs: if $.paper then 50 else 10,

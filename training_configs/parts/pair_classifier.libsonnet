@@ -6,12 +6,16 @@
   vectors+:: { trainable: !$.paper },
   hidden_dim:: if $.paper then 256 else 128,
   dropout:: if $.paper then 0 else 0.1,
-  bilstm:: { type: 'lstm', input_size: $.vectors.dim, hidden_size: $.hidden_dim, bidirectional: true },
+  bilstm:: { type: 'fused_lstm', input_size: $.vectors.dim, hidden_size: $.hidden_dim, bidirectional: true },
 
   dataset_reader+: if $.graph == null then {} else {
     tokenizer: { type: 'parsed_clause', anchor_source: { type: 'dependency' } },
     token_indexers+: { graph: { type: $.graph } },
   },
+  // A rarer word keeps its pretrained vector, and shares one offset with all unknown words.
+  local indexers = std.get($.dataset_reader, 'token_indexers', {}),
+  local counts_words = std.member(std.objectValues(indexers), { type: 'word_vectors' }),
+  vocabulary: if $.vectors.trainable && counts_words then { min_count: { tokens: 5 } } else {},
   model+: {
     type: 'pair_classifier',
     text_field_embedder: { token_embedders: { words: $.word_embedder } },
@@ -22,7 +26,7 @@
   },
   // On noisy labels the weights wander, and their average scores more steadily than they do.
   trainer+: { grad_norm: 5 } + if $.paper then {} else {
-    optimizer+: { lr: 0.0005 },
-    moving_average: { type: 'exponential', decay: 0.99 },
+    optimizer: { type: 'lazy_adam', lr: 0.0005 },
+    moving_average: { type: 'periodic', decay: 0.99 },
   },
 }

@@ -1,0 +1,76 @@
+"""Data paths: a file, or a name such as `desse5/test`."""
+
+import logging
+import zlib
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, PositiveInt
+
+from dance_plugins.corpora.desse import read_desse
+from dance_plugins.corpora.pair import Pair
+from dance_plugins.corpora.pair_files import read_pair_file
+from dance_plugins.corpora.rows import Layout
+from dance_plugins.mining.named import MINED, read_mined
+from dance_plugins.storage.bundled import bundled_folder
+from dance_plugins.storage.validation import validate
+
+logger = logging.getLogger(__name__)
+
+SPLITS = ("train", "validation", "test")
+DATASETS: dict[str, Callable[[str], list[Pair]]] = {
+    "sample": lambda split: read_pair_file(bundled_folder("fixtures") / "sample" / split),
+    "desse5": partial(read_desse, 5),
+    "desse8": partial(read_desse, 8),
+    **{name: partial(read_mined, name) for name in MINED},
+}
+
+
+class _Part(BaseModel, extra="forbid", strict=True):
+    path: str
+    ids_file: str | None = None
+    sample: PositiveInt | None = None
+    per_label: PositiveInt | None = None
+
+
+def is_named(data_path: str) -> bool:
+    name, _, split = data_path.partition("/")
+    return name in DATASETS and split in SPLITS
+
+
+def read_pairs(data_path: str | dict[str, Any], layout: Layout | None = None) -> list[Pair]:
+    """Read a named split, a pair file, or an object. `layout` describes files only.
+
+    The object has a `path`, and may have an `ids_file`. With `sample` or `per_label`, it gives at
+    most so many random pairs, in all or of each label.
+    """
+    if isinstance(data_path, dict):
+        return _read_part(data_path, layout)
+    if not is_named(data_path):
+        return read_pair_file(data_path, layout)
+    name, _, split = data_path.partition("/")
+    if Path(name).is_dir():
+        logger.warning("reading the dataset %s; for the folder, write ./%s", name, name)
+    return DATASETS[name](split)
+
+
+def _read_part(data_path: dict[str, Any], layout: Layout | None) -> list[Pair]:
+    part = validate(_Part, data_path, "a data path")
+    if part.ids_file is None:
+        pairs = read_pairs(part.path, layout)
+    else:
+        pairs = read_pair_file(part.path, layout, part.ids_file)
+    if part.sample is None and part.per_label is None:
+        return pairs
+    # By a hash of the text, so a larger sample holds a smaller one, and no seed changes either.
+    ranks = [zlib.crc32(f"{pair.first}\n{pair.second}".encode()) for pair in pairs]
+    taken: Counter[str | None] = Counter()
+    chosen = []
+    for index in sorted(range(len(pairs)), key=ranks.__getitem__):
+        taken[pairs[index].label] += 1
+        if taken[pairs[index].label] <= (part.per_label or len(pairs)):
+            chosen.append(index)
+    return [pairs[index] for index in sorted(chosen[: part.sample])]

@@ -1,0 +1,41 @@
+"""What a frozen transformer has computed: in memory for later epochs, on disk for later runs."""
+
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor
+
+from dance_plugins.nn.int8_linear import precision
+from dance_plugins.settings import cache_dir
+from dance_plugins.storage.blob_cache import BlobCache
+
+
+class VectorCache:
+    """`name` tells apart all that the vectors depend on, but for the precision, which is added."""
+
+    def __init__(self, name: str, int8: bool, on_disk: bool) -> None:
+        self.name, self._int8, self._on_disk = name, int8, on_disk
+        self._files: dict[str, BlobCache] = {}
+        self.vectors: dict[bytes, Tensor] = {}
+
+    def get(
+        self,
+        keys: Sequence[bytes],
+        compute: Callable[[list[int]], Sequence[Tensor]],
+        device: torch.device,
+    ) -> list[Tensor]:
+        """The flat vector of each key. `compute` is given the places of those that are new."""
+        file = self._file(device) if self._on_disk else None
+        if file and (missing := [key for key in keys if key not in self.vectors]):
+            for key, stored in file.get(missing).items():
+                self.vectors[key] = torch.frombuffer(bytearray(stored), dtype=torch.float32)
+        if new := {key: row for row, key in enumerate(keys) if key not in self.vectors}:
+            vectors = (v.flatten().float().cpu().clone() for v in compute(list(new.values())))
+            self.vectors.update(zip(new, vectors, strict=True))
+            if file:
+                file.put({key: self.vectors[key].numpy().tobytes() for key in new})
+        return [self.vectors[key] for key in keys]
+
+    def _file(self, device: torch.device) -> BlobCache:
+        name = f"vectors-v2-{self.name}-{precision(self._int8, device)}.sqlite"
+        return self._files.setdefault(name, BlobCache(cache_dir() / name, "vectors"))

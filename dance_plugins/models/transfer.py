@@ -1,0 +1,94 @@
+"""Starting a model from the weights of a trained one."""
+
+from typing import Any
+
+import torch
+from allennlp.common import Params
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from allennlp.models.archival import load_archive
+from allennlp.nn import InitializerApplicator
+from torch import Tensor
+
+from dance_plugins.data.vocabulary_order import VocabularyOrder
+from dance_plugins.errors import USE_START_FROM, DanceError, input_error
+
+_LABELS = "labels"
+
+
+class Parent:
+    def __init__(self, archive: str) -> None:
+        self.archive = archive
+        try:
+            self.model: Any = load_archive(archive).model
+        except FileNotFoundError:
+            raise input_error(archive, None, "there is no such model archive") from None
+        if "features" in self.model.vocab.get_namespaces() or not hasattr(self.model, "labels"):
+            raise input_error(archive, None, "start_from needs one of DAnCE's neural models")
+
+    def lend_names(self, vocab: Vocabulary) -> None:
+        """Number `vocab` as the parent does, with the new words and relations after the parent's.
+
+        So the weights of any encoder stay with their names, a user's own included.
+        """
+        for namespace in self.model.vocab.get_namespaces() - {_LABELS}:
+            own = list(vocab.get_token_to_index_vocabulary(namespace))
+            vocab.get_token_to_index_vocabulary(namespace).clear()
+            vocab.get_index_to_token_vocabulary(namespace).clear()
+            theirs = self.model.vocab.get_index_to_token_vocabulary(namespace)
+            vocab.add_tokens_to_namespace([*(theirs[i] for i in sorted(theirs)), *own], namespace)
+
+    def lend_weights(self, model: Any) -> None:
+        theirs, state = self.model.state_dict(), model.state_dict()
+        if odd := sorted(theirs.keys() ^ state.keys()):
+            raise self._mismatch(f"only one of the two has {odd[0]}")
+        by_label = {parameter.data_ptr() for parameter in model.label_layer.parameters()}
+        shared = [label for label in model.labels if label in self.model.labels]
+        rows, their_rows = ([m.labels.index(k) for k in shared] for m in (model, self.model))
+        for name, tensor in state.items():
+            if tensor.data_ptr() in by_label and tensor.shape[1:] == theirs[name].shape[1:]:
+                tensor[rows] = theirs[name][their_rows]
+            else:
+                state[name] = self._grown(name, theirs[name], tensor, model.vocab)
+        try:
+            model.load_state_dict(state)
+        except DanceError:
+            raise self._mismatch("it has other pretrained vectors or weights") from None
+
+    def _grown(self, name: str, theirs: Tensor, own: Tensor, vocab: Vocabulary) -> Tensor:
+        """A new word or relation starts as what the parent took it for: an unknown one."""
+        if theirs.shape == own.shape:
+            return theirs
+        axes = [
+            axis for axis, size in enumerate(theirs.shape[: own.dim()]) if size != own.size(axis)
+        ]
+        for namespace in (
+            sorted(self.model.vocab.get_namespaces() - {_LABELS}) if len(axes) == 1 else ()
+        ):
+            axis, known = axes[0], self.model.vocab.get_vocab_size(namespace)
+            new = vocab.get_vocab_size(namespace) - known
+            if own.size(axis) - theirs.size(axis) == new and known <= theirs.size(axis):
+                added = own.narrow(axis, theirs.size(axis), new)
+                if vocab.is_padded(namespace):
+                    added = theirs.narrow(axis, theirs.size(axis) - known + 1, 1).expand_as(added)
+                return torch.cat([theirs, added], dim=axis)
+        raise self._mismatch(f"its {name} is {list(theirs.shape)}, not {list(own.shape)}")
+
+    def _mismatch(self, cause: str) -> DanceError:
+        advice = "use the config that it was trained with"
+        return input_error(self.archive, None, f"cannot start from it, as {cause}; {advice}")
+
+
+def check_numbering(model: Model) -> None:
+    """Refuse a module from another archive, as `_pretrained` gives, under a new vocabulary."""
+    for module in model.modules():
+        if isinstance(module, VocabularyOrder) and not module.fits(model.vocab):
+            cause = f"a pretrained module numbers its {module.namespace} in another way"
+            raise DanceError(f"{cause} than this data does. {USE_START_FROM}")
+
+
+def initialize(model: Model, settings: Params) -> None:
+    for _, initializer in settings.as_dict(quiet=True).get("regexes", []):
+        if isinstance(initializer, dict) and initializer.get("type") == "pretrained":
+            raise DanceError(f'the initializer "pretrained" copies by position. {USE_START_FROM}')
+    InitializerApplicator.from_params(settings)(model)
