@@ -1,7 +1,9 @@
 // The models of the papers' experiments, with the settings that were chosen on validation data.
 local weights(power) = { model+: { class_weight_power: power } };
+local rate(lr) = { trainer+: { optimizer+: { lr: lr } } };
 local ngrams = import '../training_configs/ngrams.jsonnet';
-local transformer = import '../training_configs/parts/frozen_roberta.libsonnet';
+local attention = import '../training_configs/decomposable_attention.jsonnet';
+local transformer = import '../training_configs/parts/frozen_modernbert.libsonnet';
 local encoders = {
   cnn: import '../training_configs/cnn.jsonnet',
   dissent: import '../training_configs/dissent.jsonnet',
@@ -11,26 +13,39 @@ local encoders = {
   dance_ga: import '../training_configs/dance_ga.jsonnet',
   dance_ga_no_gcn: import '../training_configs/dance_ga_no_gcn.jsonnet',
   dance_ga_undirected: import '../training_configs/dance_ga_undirected.jsonnet',
-  dance_ga_benepar: import '../training_configs/dance_ga_benepar.jsonnet',
 };
 
-// All clause encoders share one recipe, so that only the encoder differs.
-local with(recipe) = std.mapWithKey(function(_, config) config { vocabulary: { min_count: { tokens: 5 } } } + recipe, encoders);
-
 {
-  desse: with({}) { ngrams: ngrams, transformer: transformer + weights(0.75) },
-  novels: with(weights(0.6) + { dropout:: 0.2, trainer+: { optimizer+: { lr: 0.001 } } }) {
-    ngrams: ngrams,
-    transformer: transformer + weights(0.4) + { trainer+: { optimizer+: { lr: 0.0004 } } },
+  weights:: weights,
+  rate:: rate,
+  encoders:: encoders,
+  ngrams:: ngrams,
+  transformer:: transformer,
+  attention:: attention,
+  word_pairs:: import '../training_configs/word_pairs.jsonnet',
+  // Train on a random part of the training pairs, and stop on one of the validation pairs.
+  part(train, validation=null):: {
+    train_data_path: local path = super.train_data_path; { path: path } + train,
+    [if validation != null then 'validation_data_path']:
+      local path = super.validation_data_path; { path: path } + validation,
   },
+  sample(pairs):: self.part({ sample: pairs }),
   // The score weighs the labels equally, and so does training.
-  wikipedia: {
-    ngrams: ngrams + weights(1),
-    word_pairs: (import '../training_configs/word_pairs.jsonnet') + weights(1),
-    decomposable_attention: (import '../training_configs/decomposable_attention.jsonnet') {
-      data_loader+: { balance_labels: false },
-      model+: { class_weights: 'balanced', class_weight_power: 1 },
-    },
-    transformer: transformer + weights(1) + { join:: 'sentences', trainer+: { optimizer+: { lr: 0.0003 } } },
+  sentence_transformer:: transformer + weights(1) + rate(0.0003) + self.part({ per_label: 300 }) + {
+    join:: 'sentences',
+    trainer+: { num_epochs: 6, patience: null },
   },
+  // On the books, an "epoch" is 64,000 pairs, so that the validation curve has enough points.
+  // Twenty of them take about half an hour of one core.
+  books_budget:: {
+    batch_size:: 128,
+    data_loader+: { batches_per_epoch: 500 },
+    trainer+: { num_epochs: 20, patience: 4 },
+  },
+  books_recipe(lr, dropout, power):: self.books_budget + rate(lr) + weights(power) + {
+    dropout:: dropout,
+    trainer+: { moving_average+: { decay: 0.998 } },
+  },
+  // The best of tuning.jsonnet, for DisSent and for DAnCE alike. All clause encoders share it.
+  books:: self.books_recipe(lr=0.001, dropout=0.1, power=0.5),
 }

@@ -1,23 +1,76 @@
-// The experiments of both papers. docs/results.md says how to make the corpora, and what is cut down.
+// The experiments of both papers. docs/results.md says how to run them.
 local models = import 'models.libsonnet';
 
-// On one dataset, all models have the same epochs and patience.
-local pick(family, names, epochs) = {
-  [name]: family[name] { trainer+: { num_epochs: epochs, patience: 2 } }
-  for name in names
-};
-local seeded = ['dance_ga', 'dissent'];
-local others = ['ngrams', 'cnn', 'tree_lstm', 'tree_attention', 'dance_fa', 'transformer'];
-local ablations = ['dance_ga_no_gcn', 'dance_ga_undirected'];
+local with(recipe, configs) = std.mapWithKey(function(_, config) config + recipe, configs);
+local mix(labels, shares) = { [labels[i]]: shares[i] for i in std.range(0, std.length(labels) - 1) };
+local labels = ['and', 'but', 'because', 'if', 'when', 'before', 'though', 'so'];
+// The label mixes are those of the paper's Book-Simpl.
+local books5 = { books5: { path: 'books5', label_mix: mix(labels[:5], [33, 28, 8, 5, 27]) } };
+local books8 = { books8: { path: 'books8', label_mix: mix(labels, [29, 24, 4, 7, 23, 8, 3, 1]) } };
+// The best of tuning.jsonnet.
+local book_ngrams = models.ngrams + models.books_budget + models.weights(0.5) + models.rate(0.1);
 
-[
-  { datasets: { desse5: 'desse5' }, models: pick(models.desse, seeded + others + ablations + ['dance_ga_benepar'], 4) },
-  { datasets: { desse8: 'desse8' }, models: pick(models.desse, seeded + others, 3) },
-  { datasets: { novels5: 'corpora/novels5' }, models: pick(models.novels, seeded, 5), seeds: [13, 14, 15] },
-  { datasets: { novels5: 'corpora/novels5' }, models: pick(models.novels, others + ablations, 5) },
-  { datasets: { novels8: 'corpora/novels8' }, models: pick(models.novels, seeded + others, 3) },
+local books = [
   {
-    datasets: { wikipedia: { path: 'corpora/wikipedia', equal_labels: true } },
-    models: pick(models.wikipedia, std.objectFields(models.wikipedia), 8),
+    datasets: books5 + books8,
+    models: with(models.books, models.encoders) + {
+      ngrams: book_ngrams,
+      transformer: models.transformer + models.weights(0.4) + models.rate(0.0004)
+                   + models.part({ sample: 8000 }) + { trainer+: { num_epochs: 5, patience: 2 } },
+    },
   },
-]
+  {
+    datasets: books5,
+    models: {
+      decomposable_attention: models.attention + models.books_budget + models.weights(0.5) + {
+        data_loader+: { balance_labels: false },
+        model+: { class_weights: 'balanced' },
+      },
+    } + {
+      // The curve of score against training pairs.
+      ['%s-%d' % [name, pairs]]: { ngrams: book_ngrams, dance_fa: models.encoders.dance_fa + models.books }[name]
+                                 + models.sample(pairs) + { data_loader+: { batches_per_epoch: null } }
+      for name in ['ngrams', 'dance_fa']
+      for pairs in [4000, 16000, 64000]
+    },
+  },
+];
+
+// The same frozen vectors, under the anchor graph and under plain pooling.
+local frozen = { model_name: 'answerdotai/ModernBERT-base' };
+local over_transformer = (import '../training_configs/dance_ga_transformer.jsonnet') {
+  word_embedder+:: frozen { int8: true, cache_vectors: true },
+  dataset_reader+: { token_indexers+: { words+: frozen } },
+};
+local desse = [
+  {
+    datasets: { desse5: 'desse5', desse8: 'desse8' },
+    models: models.encoders { ngrams: models.ngrams, transformer: models.transformer },
+  },
+  {
+    datasets: { desse5: 'desse5' },
+    models: {
+      dance_ga_transformer: over_transformer,
+      pooled_transformer: over_transformer {
+        encoder:: { type: 'dissent', attention: false, contextualizer: over_transformer.encoder.contextualizer },
+      },
+    },
+  },
+];
+
+// With labels drawn evenly, the rarest are seen many times over, so an "epoch" is 16,000 pairs.
+local evenly = {
+  data_loader+: { balance_labels: true, batches_per_epoch: std.floor(16000 / super.batch_size) },
+  model+: { class_weights: null },
+  trainer+: { num_epochs: 20, patience: 5 },
+};
+local wikipedia = {
+  datasets: { wikipedia20: { path: 'wikipedia20', equal_labels: true } },
+  models: with(evenly, {
+    ngrams: models.ngrams,
+    word_pairs: models.word_pairs,
+    decomposable_attention: models.attention,
+  }) + { transformer: models.sentence_transformer },
+};
+
+books + desse + [wikipedia]

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from dance_plugins.cli.arguments import positive
+from dance_plugins.cli.arguments import add_package_option, default_threads, positive
 from dance_plugins.errors import input_error
 
 
@@ -37,15 +37,26 @@ def add_parser(subparsers: Any) -> None:
         "--jobs", type=positive, default=1, metavar="N", help="runs at a time (default: 1)"
     )
     parser.add_argument(
-        "--threads", type=positive, metavar="N", help="threads a run (default: cores / jobs)"
+        "--threads",
+        type=positive,
+        metavar="N",
+        help="threads a run (default: OMP_NUM_THREADS, or cores / jobs)",
     )
+    parser.add_argument(
+        "--scores",
+        type=Path,
+        metavar="DIR",
+        help="keep each run's scores here as a small file, and skip the runs that have one",
+    )
+    add_package_option(parser)
     parser.add_argument("--list", action="store_true", help="print the runs, and train nothing")
 
 
 def run(arguments: argparse.Namespace) -> int:
     from dance_plugins.experiments.grid import PlannedRun, read_grid
-    from dance_plugins.experiments.runner import run_grid
-    from dance_plugins.mining.workers import available_cores
+    from dance_plugins.experiments.runner import Job, run_jobs
+    from dance_plugins.experiments.runs import RunFolder
+    from dance_plugins.experiments.workers import Setting
 
     runs = read_grid(arguments.grid)
     if arguments.only:
@@ -61,10 +72,14 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     out = arguments.out or Path("runs", arguments.grid.stem)
     splits = ["validation"] if arguments.validation_only else ["validation", "test"]
-    threads = arguments.threads or max(1, available_cores() // arguments.jobs)
+    setting = Setting(arguments.threads or default_threads(arguments.jobs), arguments.packages)
+    scores = arguments.scores
+    jobs = [
+        Job(r, RunFolder(out / r.name), splits, scores and scores / f"{r.name}.json") for r in runs
+    ]
     print(f"{len(runs)} runs, each with its log, in {out}", flush=True)
     states: Counter[str] = Counter()
-    for name, state, detail in run_grid(runs, out, splits, arguments.jobs, threads):
+    for name, state, detail in run_jobs(jobs, arguments.jobs, setting):
         states[state] += 1
         line = f"[{states.total()}/{len(runs)}] {name}: {state}"
         print(f"{line}, {detail}" if detail else line, flush=True)

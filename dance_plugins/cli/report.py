@@ -1,18 +1,20 @@
-"""`dance report`: from runs to Markdown, JSON and one HTML page."""
+"""`dance report`: from runs to Markdown, JSON, LaTeX, CSV and one HTML page."""
 
 import argparse
 import sys
 from pathlib import Path
 from typing import Any
 
-from dance_plugins.errors import DanceError
+from dance_plugins.cli.arguments import add_package_option, default_threads
+from dance_plugins.errors import DanceError, printable
 
 
 def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "report",
         help="turn runs into scores, tests and pictures",
-        description="Write report.md, report.json and a self-contained report.html.",
+        description="Write report.md, report.json, a self-contained report.html, "
+        "and each dataset's tables as LaTeX and CSV.",
     )
     parser.set_defaults(run=run)
     parser.add_argument(
@@ -20,13 +22,14 @@ def add_parser(subparsers: Any) -> None:
         nargs="*",
         type=Path,
         metavar="RUNS",
-        help="folders from `dance experiment`, or one report.json to lay out again",
+        help="folders from `dance experiment` or `allennlp train`, folders of scores, "
+        "or one report.json to lay out again",
     )
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="the report's folder (default: report)"
     )
     parser.add_argument(
-        "--insert", type=Path, metavar="FILE", help="put the tables into this Markdown file"
+        "--insert", type=Path, metavar="FILE", help="put the tables into this Markdown or .tex file"
     )
     parser.add_argument(
         "--split", choices=("test", "validation"), help="the pairs to score (default: test)"
@@ -46,7 +49,7 @@ def add_parser(subparsers: Any) -> None:
         help="set the connectives of DATA against a model's, in both orders; can be repeated",
     )
     parser.add_argument(
-        "--ratings", type=Path, metavar="FILE", help="human ratings: id, answer and gold a row"
+        "--ratings", metavar="FILE", help="human ratings: id, answer and gold a row; or malmi2018"
     )
     parser.add_argument(
         "--rated-predictions",
@@ -57,34 +60,41 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--published", type=Path, metavar="FILE", help="published F1 by dataset and model, in JSON"
     )
+    add_package_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     from dance_plugins.experiments.report.contents import lay_out
+    from dance_plugins.experiments.report.mistakes import list_mistakes
     from dance_plugins.experiments.report.output import insert_tables, write_report
 
-    report = _gather(arguments)
+    report, runs = _gather(arguments)
     blocks = lay_out(report)
     if report["unfinished"]:
-        print(f"dance: warning: unfinished: {', '.join(report['unfinished'])}", file=sys.stderr)
+        names = printable(", ".join(report["unfinished"]))
+        print(f"dance: warning: unfinished: {names}", file=sys.stderr)
     if arguments.insert:
-        insert_tables(blocks, arguments.insert)
+        insert_tables(report, blocks, arguments.insert)
         print(f"Updated {arguments.insert}")
     if arguments.out or not arguments.insert:
         out = arguments.out or Path("report")
-        write_report(report, blocks, out)
-        print(f"Wrote report.html, report.md and report.json to {out}")
+        write_report(report, blocks, out, list(list_mistakes(runs, report)))
+        print(f"Wrote report.html, report.md, report.json and tables/ to {printable(str(out))}")
     return 0
 
 
-def _gather(arguments: argparse.Namespace) -> dict[str, Any]:
+def _gather(arguments: argparse.Namespace) -> tuple[dict[str, Any], list[Any]]:
     """Start from runs or a stored report; each option that is given replaces its part."""
     from dance_plugins.corpora.ratings import read_answers, read_ratings
     from dance_plugins.evaluation.raters import compare_raters
+    from dance_plugins.experiments.finding import find_runs
     from dance_plugins.experiments.report.output import read_published
-    from dance_plugins.experiments.report.summary import REPORT_FORMAT, rounded, summarize
+    from dance_plugins.experiments.report.schema import Report
+    from dance_plugins.experiments.report.summary import REPORT_FORMAT, summarize
     from dance_plugins.experiments.report.transfer import observed_against_predicted
-    from dance_plugins.experiments.runs import find_runs
+    from dance_plugins.experiments.run_scores import rounded
+    from dance_plugins.experiments.workers import Setting
+    from dance_plugins.storage.validation import validate
     from dance_plugins.storage.versioned import read_stored
 
     if not (arguments.runs or arguments.ratings or arguments.transfer):
@@ -93,12 +103,16 @@ def _gather(arguments: argparse.Namespace) -> dict[str, Any]:
         raise DanceError("--rated-predictions needs --ratings")
     report: dict[str, Any] = {"split": "test", "datasets": {}, "unfinished": [], "compared": []}
     report |= {"published": {}, "transfers": [], "raters": None}
+    runs = []
     if len(arguments.runs) == 1 and arguments.runs[0].is_file():
-        report |= read_stored(arguments.runs[0], *REPORT_FORMAT)
+        report = read_stored(arguments.runs[0], *REPORT_FORMAT)
+        validate(Report, report, arguments.runs[0])
         if arguments.split not in (None, report["split"]):
             raise DanceError(f"{arguments.runs[0]} holds {report['split']} scores only")
     elif arguments.runs:
-        report |= summarize(find_runs(arguments.runs), arguments.split or "test")
+        split = arguments.split or "test"
+        runs = find_runs(arguments.runs, split, Setting(default_threads(), arguments.packages))
+        report |= summarize(runs, split)
     if arguments.compare:
         report["compared"] = arguments.compare
     if arguments.published:
@@ -108,4 +122,4 @@ def _gather(arguments: argparse.Namespace) -> dict[str, Any]:
         report["raters"] = compare_raters(items, path and read_answers(path, items))
     if arguments.transfer:
         report["transfers"] = [observed_against_predicted(*pair) for pair in arguments.transfer]
-    return rounded(report)
+    return rounded(report), runs

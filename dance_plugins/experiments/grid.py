@@ -3,22 +3,24 @@
 import json
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import _jsonnet
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.settings import config_variables
 from dance_plugins.storage.bundled import bundled_folder
 from dance_plugins.storage.reading import open_text
+from dance_plugins.storage.validation import validate
 from dance_plugins.text.normal_form import SURROGATE
 
 BASELINE = "ngrams"
 MAJORITY = "majority"
-_DEFAULT_SEED = 13
+DEFAULT_SEED = 13
 _NAME = re.compile(r"\w[\w.+-]*")
 _GRIDS = "(local file = import %s; if std.isArray(file) then file else [file])"
 # Jsonnet is lazy, so this touches no config, and a broken one fails its own runs only.
@@ -29,16 +31,48 @@ _OUTLINE = """[
 ]"""
 
 
-@dataclass(frozen=True)
-class Dataset:
-    name: str
-    path: str
+def _check_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise ValueError(f"{name!r} names a folder, so use letters, digits and _ . + - only")
+    return name
+
+
+def _check_model_name(name: str) -> str:
+    if name == MAJORITY:
+        raise ValueError(f"the name {MAJORITY} is kept for the report's own baseline")
+    return _check_name(name)
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
+
+
+class Dataset(_Strict):
+    path: Annotated[str, Field(min_length=1)]
     equal_labels: bool = False
+    label_mix: dict[str, Annotated[float, Field(gt=0)]] | None = None
+    """The share of each label in another test set, for a second score at that mix."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, entry: Any) -> Any:
+        return {"path": entry} if isinstance(entry, str) else entry
+
+
+class _Grid(_Strict):
+    models: Annotated[list[Annotated[str, AfterValidator(_check_model_name)]], Field(min_length=1)]
+    datasets: Annotated[
+        dict[Annotated[str, AfterValidator(_check_name)], Dataset], Field(min_length=1)
+    ]
+    seeds: Annotated[list[Annotated[int, Field(ge=0, lt=2**32)]], Field(min_length=1)] = [
+        DEFAULT_SEED
+    ]
 
 
 @dataclass(frozen=True)
 class PlannedRun:
-    dataset: Dataset
+    dataset_name: str
+    dataset: Dataset = field(hash=False)
     model: str
     seed: int
     source: str
@@ -46,7 +80,7 @@ class PlannedRun:
 
     @property
     def name(self) -> str:
-        return f"{self.dataset.name}/{self.model}/seed-{self.seed}"
+        return f"{self.dataset_name}/{self.model}/seed-{self.seed}"
 
     def config(self) -> dict[str, Any]:
         seeds = json.dumps(dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), self.seed))
@@ -59,58 +93,34 @@ def read_grid(path: Path) -> list[PlannedRun]:
         grids = _GRIDS % json.dumps(str(path.resolve()))
     runs: dict[str, PlannedRun] = {}
     datasets: dict[str, Dataset] = {}
-    for index, grid in enumerate(_evaluate(_OUTLINE % grids)):
-        try:
-            for dataset, model, seed in product(*_axes(grid)):
-                source = f"{grids}[{index}].models[{json.dumps(model)}]"
-                run = PlannedRun(dataset, model, seed, source)
-                if datasets.setdefault(dataset.name, dataset) != dataset:
-                    raise DanceError(f"the dataset {dataset.name} differs from an earlier one")
-                if runs.setdefault(run.name, run) is not run:
-                    raise DanceError(f"the run {run.name} is listed twice")
-        except DanceError as error:
-            raise input_error(path, None, f"grid {index + 1}: {error}") from None
+    for index, outline in enumerate(_evaluate(_OUTLINE % grids)):
+        where = f"{path}: grid {index + 1}"
+        if outline is None:
+            raise DanceError(
+                f"{where}: a grid is an object, whose `models` is an object of configs"
+            )
+        grid = validate(_Grid, outline, where)
+        for (name, dataset), model, seed in product(grid.datasets.items(), grid.models, grid.seeds):
+            source = f"{grids}[{index}].models[{json.dumps(model)}]"
+            run = PlannedRun(name, dataset, model, seed, source)
+            if datasets.setdefault(name, dataset) != dataset:
+                raise DanceError(f"{where}: the dataset {name} differs from an earlier one")
+            if runs.setdefault(run.name, run) is not run:
+                raise DanceError(f"{where}: the run {run.name} is listed twice")
     if not runs:
         raise input_error(path, None, "there are no runs in it")
-    config = json.dumps(str(bundled_folder("training_configs") / f"{BASELINE}.jsonnet"))
-    covered = {run.dataset for run in runs.values() if run.model == BASELINE}
+    covered = {run.dataset_name for run in runs.values() if run.model == BASELINE}
     added = [
-        PlannedRun(dataset, BASELINE, _DEFAULT_SEED, f"(import {config})")
-        for dataset in datasets.values()
-        if dataset not in covered
+        baseline_run(name, dataset) for name, dataset in datasets.items() if name not in covered
     ]
     return sorted([*added, *runs.values()], key=lambda run: run.model != BASELINE)
 
 
-def _axes(grid: dict[str, Any] | None) -> tuple[list[Dataset], list[str], list[int]]:
-    if grid is None:
-        raise DanceError("a grid is an object, whose `models` is an object of configs by name")
-    if unknown := set(grid) - {"models", "datasets", "seeds"}:
-        raise DanceError(f"a grid has models, datasets and seeds, not {', '.join(sorted(unknown))}")
-    datasets, seeds = grid.get("datasets"), grid.get("seeds", [_DEFAULT_SEED])
-    if not (isinstance(datasets, dict) and datasets and grid["models"]):
-        raise DanceError("`datasets` and `models` are objects, with at least one entry each")
-    if not (isinstance(seeds, list) and seeds and all(_is_seed(seed) for seed in seeds)):
-        raise DanceError("`seeds` is a list of whole numbers from 0 to 4294967295")
-    if MAJORITY in grid["models"]:
-        raise DanceError(f"the name {MAJORITY} is kept for the report's own baseline")
-    for name in (*datasets, *grid["models"]):
-        if not _NAME.fullmatch(name):
-            raise DanceError(f"{name!r} names a folder, so use letters, digits and _ . + - only")
-    return [_dataset(*entry) for entry in datasets.items()], grid["models"], seeds
-
-
-def _is_seed(seed: Any) -> bool:
-    return type(seed) is int and 0 <= seed < 2**32
-
-
-def _dataset(name: str, entry: Any) -> Dataset:
-    fields = {"path": entry} if isinstance(entry, str) else entry
-    kinds = {"path": str, "equal_labels": bool}
-    sound = isinstance(fields, dict) and all(type(v) is kinds.get(k) for k, v in fields.items())
-    if not (sound and fields.get("path")):
-        raise DanceError(f"the dataset {name} is a path, or {{ path: ..., equal_labels: true }}")
-    return Dataset(name, **fields)
+def baseline_run(name: str, dataset: Dataset, changes: dict[str, Any] | None = None) -> PlannedRun:
+    """`changes` are merged into the config."""
+    config = json.dumps(str(bundled_folder("training_configs") / f"{BASELINE}.jsonnet"))
+    source = f"std.mergePatch(import {config}, {json.dumps(changes or {})})"
+    return PlannedRun(name, dataset, BASELINE, DEFAULT_SEED, source)
 
 
 def _import(folder: str, name: str) -> tuple[str, bytes]:

@@ -1,17 +1,21 @@
 """What a run keeps in its folder."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from dance_plugins.corpora.rows import Layout, read_rows
-from dance_plugins.errors import DanceError, input_error
+from dance_plugins.errors import input_error
+from dance_plugins.experiments.records import Record
+from dance_plugins.storage.validation import validate
 from dance_plugins.storage.versioned import read_stored, write_stored
 from dance_plugins.storage.writing import atomic_write
 
 RUN_FORMAT = "dance-run", 1
+# Inside a folder of `allennlp train`, this one holds what a report needs of it.
+ADOPTED = "dance-run"
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ class RunFolder:
     @property
     def training(self) -> Path:
         """AllenNLP's own folder."""
-        return self.path / "training"
+        return self.path.parent if self.path.name == ADOPTED else self.path / "training"
 
     @property
     def archive(self) -> Path:
@@ -40,7 +44,16 @@ class RunFolder:
 
     def record(self) -> dict[str, Any]:
         """The run's record, or an empty one if it has not started."""
-        return read_stored(self.record_file, *RUN_FORMAT) if self.record_file.exists() else {}
+        if not self.record_file.exists():
+            return {}
+        record = read_stored(self.record_file, *RUN_FORMAT)
+        validate(Record, record, self.record_file)
+        return record
+
+    def has_work(self) -> bool:
+        kinds = ("*.th", "*.tar.gz", "*.jsonl")
+        places = (self.path, self.training)
+        return self.record_file.exists() and any(any(p.glob(k)) for p in places for k in kinds)
 
     def update(self, **fields: Any) -> None:
         write_stored(self.record_file, *RUN_FORMAT, self.record() | fields)
@@ -64,15 +77,3 @@ class RunFolder:
             cause = f"{len(rows):,} predictions for {pairs:,} pairs; delete it, and run again"
             raise input_error(self.predictions(split), None, cause)
         return rows
-
-
-def find_runs(folders: Sequence[Path]) -> list[RunFolder]:
-    """Every run in or under `folders`."""
-    found = set()
-    for folder in folders:
-        if not folder.is_dir():
-            raise input_error(folder, None, "there is no such folder")
-        if not (records := list(folder.rglob("run.json"))):
-            raise DanceError(f"{folder}: there are no runs in it; `dance experiment` makes them")
-        found |= {record.parent.resolve() for record in records}
-    return [RunFolder(path) for path in sorted(found)]

@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import re
 import time
 from importlib import metadata
 from typing import Any
@@ -10,13 +11,13 @@ from typing import Any
 import torch
 from allennlp.commands.train import train_model
 from allennlp.common import Params
-from allennlp.common.plugins import import_plugins
 from more_itertools import chunked
 
 import dance_plugins.plugin  # noqa: F401 (registers everything)
 from dance_plugins.corpora.pair import Pair
+from dance_plugins.devices import CPU, choose_device
 from dance_plugins.errors import DanceError
-from dance_plugins.experiments.runs import RunFolder
+from dance_plugins.experiments.runs import ADOPTED, RunFolder
 from dance_plugins.inference.loading import load_predictor
 from dance_plugins.predictors.text_predictor import PREDICTION_FORMAT_VERSION
 from dance_plugins.settings import VERSION
@@ -25,18 +26,19 @@ _PACKAGES = ("allennlp", "torch", "torch-geometric", "transformers", "spacy", "n
 _CURVES = ("training_loss", "validation_loss", "training_macro_f1", "validation_macro_f1")
 _BATCH_SIZE = 64
 # The report draws a model's explanations of these, so that it holds no text of the data.
-_EXAMPLES = (
+EXAMPLES = (
     ("The old ferry did not sail that night.", "The wind had torn its ropes from the pier."),
     ("The council tried to close the library.", "The readers refused to leave it."),
 )
 
 
-def finish_run(folder: RunFolder, data_paths: dict[str, Any], threads: int) -> None:
+def finish_run(folder: RunFolder, data_paths: dict[str, Any]) -> None:
     """Train, or go on training, and predict each split of `data_paths`."""
-    torch.set_num_threads(threads)
-    import_plugins()
     if not folder.archive.exists():
         _train(folder)
+    elif "seconds" not in folder.record():  # It is from `allennlp train`.
+        duration = json.loads((folder.training / "metrics.json").read_bytes())["training_duration"]
+        folder.update(seconds=round(_seconds(duration), 1), **_environment())
     predictor = load_predictor(folder.archive)
     epochs = sorted(
         (json.loads(path.read_bytes()) for path in folder.training.glob("metrics_epoch_*.json")),
@@ -45,13 +47,20 @@ def finish_run(folder: RunFolder, data_paths: dict[str, Any], threads: int) -> N
     folder.update(
         curves={name: [m[name] for m in epochs if name in m] for name in _CURVES},
         best_epoch=epochs[-1]["best_epoch"] + 1,
-        examples=[predictor.predict(*pair) for pair in _EXAMPLES],
+        examples=[predictor.predict(*pair) for pair in EXAMPLES],
     )
     for split, data_path in data_paths.items():
         if not folder.predictions(split).exists():
             folder.write_predictions(split, _predict(predictor, data_path))
-    for checkpoint in folder.training.glob("*.th"):  # The archive has the best weights.
-        checkpoint.unlink()
+    if folder.path.name != ADOPTED:
+        for checkpoint in folder.training.glob("*.th"):  # The archive has the best weights.
+            checkpoint.unlink()
+
+
+def _seconds(duration: str) -> float:
+    """Read "2 days, 3:04:05.6"."""
+    numbers = reversed(re.findall(r"[\d.]+", duration))
+    return sum(float(n) * unit for n, unit in zip(numbers, (1, 60, 3600, 86400), strict=False))
 
 
 def _train(folder: RunFolder) -> None:
@@ -75,7 +84,7 @@ def _environment() -> dict[str, Any]:
             "system": f"{platform.system()} {platform.machine()}",
             "cores": os.cpu_count(),
             "threads": torch.get_num_threads(),
-            "gpu": torch.cuda.get_device_name() if torch.cuda.is_available() else None,
+            "gpu": torch.cuda.get_device_name() if choose_device() != CPU else None,
         },
     }
 
@@ -96,6 +105,9 @@ def _predict(predictor: Any, data_path: Any) -> list[dict[str, Any]]:
         for i, output in zip(batch, outputs, strict=True):
             rows[i] = {
                 "source": pairs[i].source or f"pair {i + 1}",
+                **({"id": pairs[i].id} if pairs[i].id else {}),
+                "first": pairs[i].first,
+                "second": pairs[i].second,
                 "gold": pairs[i].label,
                 "label": output["predicted_label"],
                 "probabilities": dict(

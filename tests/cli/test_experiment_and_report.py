@@ -14,8 +14,10 @@ from sklearn.metrics import accuracy_score, f1_score
 
 from dance_plugins import load_predictor
 from dance_plugins.cli.main import main
-from dance_plugins.corpora.datasets import read_pairs
+from dance_plugins.data.datasets import read_pairs
 from tests.training import ROOT, config_text
+
+pytestmark = pytest.mark.slow
 
 ODD_LABEL = "<b>$x^|$"
 SHORT = "trainer+: { num_epochs: 2 }"
@@ -54,6 +56,10 @@ def experiment(tmp_path_factory, dataset):
     )
     command = ["experiment", grid, "--out", str(folder / "runs")]
     assert main([*command, "--jobs", "2"]) == 1
+    # A run that has started, and has no predictions yet.
+    record = json.loads((folder / "runs/d/ngrams/seed-13/run.json").read_text())
+    (folder / "runs/d/broken/seed-13").mkdir(parents=True)
+    (folder / "runs/d/broken/seed-13/run.json").write_text(json.dumps(record | {"model": "broken"}))
     return command, folder / "runs" / "d"
 
 
@@ -80,14 +86,14 @@ def test_finished_runs_are_skipped_and_failures_are_named(experiment, capsys):
     out = capsys.readouterr().out
     assert re.search(r"broken/seed-13: failed, .*no_such_model", out)
     assert "crooked/seed-13: failed, RUNTIME ERROR: no config" in out
-    assert out.endswith("3 skipped, 2 failed\n")
+    assert out.endswith("2 failed, 3 skipped\n")
     assert (runs / "dance/seed-13/test.jsonl").stat().st_mtime_ns == before
 
 
-def test_a_run_that_another_process_has_is_left_to_it(experiment, capsys):
-    command, runs = experiment
-    with FileLock(runs / "broken/seed-13/.lock"):
-        assert main([*command, "--only", "d/broken"]) == 0
+def test_a_run_that_another_process_has_is_left_to_it(experiment, tmp_path, capsys):
+    (tmp_path / "d/dance/seed-13").mkdir(parents=True)
+    with FileLock(tmp_path / "d/dance/seed-13/.lock"):
+        assert main([*experiment[0], "--only", "d/dance", "--out", str(tmp_path)]) == 0
     assert "1 busy" in capsys.readouterr().out
 
 
@@ -186,9 +192,10 @@ def test_a_stored_report_gives_the_same_tables(report, tmp_path):
 
 
 def test_the_results_page_is_what_the_committed_scores_give(tmp_path):
-    page = shutil.copy(ROOT / "docs/results.md", tmp_path)
-    assert main(["report", str(ROOT / "research/scores/papers.json"), "--insert", str(page)]) == 0
-    assert (tmp_path / "results.md").read_bytes() == (ROOT / "docs/results.md").read_bytes()
+    page = shutil.copy(ROOT / "docs/tables.md", tmp_path)
+    scores, published = (str(ROOT / "research" / n) for n in ("scores/papers", "published.json"))
+    assert main(["report", scores, "--published", published, "--insert", str(page)]) == 0
+    assert (tmp_path / "tables.md").read_bytes() == (ROOT / "docs/tables.md").read_bytes()
 
 
 def damage_record(run):

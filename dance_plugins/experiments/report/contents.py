@@ -61,7 +61,7 @@ def _difference(dataset: _Data, first: str, second: str) -> list[str]:
     return [_interval(difference, "+"), "under 0.001" if p < 0.001 else f"{p:.3f}"]
 
 
-def _in_order(dataset: _Data) -> dict[str, Any]:
+def in_order(dataset: _Data) -> dict[str, Any]:
     models = sorted(dataset["models"], key=lambda name: (name != MAJORITY, name != BASELINE, name))
     return {name: dataset["models"][name] for name in models}
 
@@ -80,16 +80,20 @@ def _scores(dataset: _Data, split: str, published: Mapping[str, float] | None) -
         notes.append("With so few documents, the intervals are too narrow and the tests are weak.")
     yield " ".join(notes)
     header = ["Model", "Validation macro-F1", "Accuracy", "Macro-F1", f"Over {BASELINE}", "p"]
+    has_mix = "at_mix" in dataset["models"][BASELINE]
+    header += ["Macro-F1 at the other label mix"] if has_mix else []
     rows, details = [], []
-    for name, model in _in_order(dataset).items():
+    for name, model in in_order(dataset).items():
         row = [name, _percent(model["validation_macro_f1"])]
         row += [_interval(model["accuracy"]), _interval(model["macro_f1"])]
         row += ["", ""] if name == BASELINE else _difference(dataset, name, BASELINE)
+        row += [_interval(model["at_mix"])] if has_mix else []
         rows.append([*row, str(published.get(name, ""))] if published else row)
         details.append([name, *_details(model)])
     yield Table([*header, "Published F1"] if published else header, rows)
     protocol = ["Accuracy, paper's protocol", "Macro-F1, paper's protocol"]
     others = ["Calibration error", "Brier score", "Macro-F1 by seed", "Best epoch", "Minutes"]
+    others.append("Training pairs")
     yield Table(["Model", *protocol, *others], details)
 
 
@@ -99,7 +103,7 @@ def _details(model: _Data) -> list[str]:
         for score in ("accuracy", "macro_f1")
     ]
     if not (runs := model.get("runs")):
-        return [*cells, *[""] * 5]
+        return [*cells, *[""] * 6]
     return [
         *cells,
         _percent(model["calibration"]["error"]),
@@ -107,11 +111,12 @@ def _details(model: _Data) -> list[str]:
         ", ".join(_percent(run["macro_f1"]) for run in runs),
         ", ".join(f"{r['best_epoch']} of {len(r['curves']['training_loss'])}" for r in runs),
         f"{np.mean([run['seconds'] for run in runs]) / 60:.1f}",
+        f"{model['training_pairs']:,}" if "training_pairs" in model else "",
     ]
 
 
 def _pictures(name: str, dataset: _Data) -> Iterator[Block]:
-    labels, models = dataset["labels"], _in_order(dataset)
+    labels, models = dataset["labels"], in_order(dataset)
     trained = {model: facts for model, facts in models.items() if "runs" in facts}
     f1 = np.array([facts["f1"] for facts in models.values()])
     draw = partial(pictures.heat_map, f1, list(models), labels, "", "")

@@ -13,6 +13,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from dance_plugins.errors import printable
+
 _P = ParamSpec("_P")
 _STYLE: Any = {
     "font.size": 9,
@@ -27,6 +29,15 @@ _BLUE, _ORANGE, _GREY = "#0b63b6", "#c75b00", "#6a737d"
 _PANELS_A_ROW = 4
 
 
+def _printable(value: Any) -> Any:
+    """A control character in a label would make the SVG malformed."""
+    if isinstance(value, Mapping):
+        return {_printable(key): _printable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_printable(item) for item in value]
+    return printable(value) if isinstance(value, str) else value
+
+
 def _as_svg(draw: Callable[_P, Figure]) -> Callable[_P, bytes]:
     @wraps(draw)
     def render(*args: _P.args, **kwargs: _P.kwargs) -> bytes:
@@ -34,7 +45,8 @@ def _as_svg(draw: Callable[_P, Figure]) -> Callable[_P, bytes]:
         with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
             metadata = dict.fromkeys(("Date", "Creator"))
-            draw(*args, **kwargs).savefig(buffer, format="svg", metadata=metadata)
+            figure = draw(*map(_printable, args), **kwargs)
+            figure.savefig(buffer, format="svg", metadata=metadata)
         return buffer.getvalue()
 
     return render

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -10,28 +10,22 @@ import numpy as np
 
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.evaluation import scores
-from dance_plugins.evaluation.calibration import calibration
+from dance_plugins.evaluation.calibration import pool
 from dance_plugins.evaluation.statistics import Answers, compare, estimate, paper_protocol
 from dance_plugins.experiments.grid import BASELINE, MAJORITY
-from dance_plugins.experiments.runs import RunFolder
+from dance_plugins.experiments.run_scores import RunScores
 
 REPORT_FORMAT = "dance-report", 1
 _KEPT_OF_A_RUN = ("seed", "seconds", "best_epoch", "curves", "versions", "machine")
 
 
-@dataclass(frozen=True)
-class _Run:
-    folder: RunFolder
-    record: dict[str, Any]
-
-
-def summarize(folders: Sequence[RunFolder], split: str) -> dict[str, Any]:
-    by_dataset: dict[str, dict[str, list[_Run]]] = defaultdict(lambda: defaultdict(list))
+def summarize(runs: Sequence[RunScores], split: str) -> dict[str, Any]:
+    by_dataset: dict[str, dict[str, list[RunScores]]] = defaultdict(lambda: defaultdict(list))
     unfinished = []
-    for folder in folders:
-        record = folder.record()
-        if folder.predictions(split).exists():
-            by_dataset[record["dataset"]][record["model"]].append(_Run(folder, record))
+    for run in runs:
+        record = run.record
+        if {split, "validation"} <= run.splits.keys():
+            by_dataset[record["dataset"]][record["model"]].append(run)
         else:
             unfinished.append(f"{record['dataset']}/{record['model']}/seed-{record['seed']}")
     if not by_dataset:
@@ -40,7 +34,7 @@ def summarize(folders: Sequence[RunFolder], split: str) -> dict[str, Any]:
     return {"split": split, "datasets": datasets, "unfinished": unfinished}
 
 
-def _dataset(name: str, models: dict[str, list[_Run]], split: str) -> dict[str, Any]:
+def _dataset(name: str, models: dict[str, list[RunScores]], split: str) -> dict[str, Any]:
     if BASELINE not in models:
         raise DanceError(f"{name} has no finished run of {BASELINE}, the baseline of every score")
     reference = models[BASELINE][0]
@@ -77,50 +71,50 @@ def _dataset(name: str, models: dict[str, list[_Run]], split: str) -> dict[str, 
     }
 
 
-def _check_comparable(runs: Sequence[_Run], reference: _Run, split: str) -> None:
-    def scored_on(run: _Run) -> list[Any]:
+def _check_comparable(runs: Sequence[RunScores], reference: RunScores, split: str) -> None:
+    def scored_on(run: RunScores) -> list[Any]:
         data = run.record["data"]
         return [data[split], data["validation"], run.record["equal_labels"]]
 
-    def settings(run: _Run) -> list[Any]:
+    def settings(run: RunScores) -> list[Any]:
         config = {k: v for k, v in run.record["config"].items() if not k.endswith("_seed")}
         return [config, run.record["data"]]
 
-    seeds: dict[int, _Run] = {}
+    seeds: dict[int, RunScores] = {}
     for run in runs:
         if scored_on(run) != scored_on(reference):
-            cause = f"it was scored on other data than {reference.folder.path}"
+            cause = f"it was scored on other data than {reference.origin}"
         elif (twin := seeds.setdefault(run.record["seed"], run)) is not run:
-            cause = f"it has the same names and seed as {twin.folder.path}"
+            cause = f"it has the same names and seed as {twin.origin}"
         elif settings(run) != settings(runs[0]):
-            cause = f"it differs from {runs[0].folder.path} in more than its seed"
+            cause = f"it differs from {runs[0].origin} in more than its seed"
         else:
             continue
-        raise input_error(run.folder.path, None, f"{cause}; report them apart")
+        raise input_error(run.origin, None, f"{cause}; report them apart")
 
 
 class _Split:
     """Every model's predictions for one split of a dataset."""
 
-    def __init__(self, models: dict[str, list[_Run]], split: str, reference: _Run) -> None:
+    def __init__(
+        self, models: dict[str, list[RunScores]], split: str, reference: RunScores
+    ) -> None:
         self.equal_labels: bool = reference.record["equal_labels"]
-        rows = {
-            m: [run.folder.read_predictions(split) for run in runs] for m, runs in models.items()
-        }
         counts = Counter(reference.record["data"][split]["labels"])
-        known = {label for seeds in rows.values() for label in seeds[0][0]["probabilities"]}
+        known = {k for runs in models.values() for run in runs for k in run.splits[split].labels}
         self.labels = sorted({*counts, *known}, key=lambda label: (-counts[label], label))
-        index = {label: i for i, label in enumerate(self.labels)}
-        first = rows[BASELINE][0]
-        documents = np.unique([row["source"] for row in first], return_inverse=True)[1]
-        gold = np.array([index[row["gold"]] for row in first])
-        self.answers, self.probabilities = {}, {}
-        for model, seeds in rows.items():
-            predicted = np.array([[index[row["label"]] for row in seed] for seed in seeds])
-            self.answers[model] = Answers(documents, gold, predicted, len(index))
-            self.probabilities[model] = np.array(
-                [[row["probabilities"].get(k, 0) for k in index] for seed in seeds for row in seed]
-            )
+        mix = reference.record.get("label_mix")
+        self.mix = mix and np.array([[mix.get(label, 0)] for label in self.labels])
+        self.name, self.answers = split, {}
+        documents, gold, _ = reference.splits[split].answers(self.labels)
+        for model, runs in models.items():
+            answers = [run.splits[split].answers(self.labels) for run in runs]
+            for run, answer in zip(runs, answers, strict=True):
+                if not np.array_equal(answer[:2], [documents, gold]):
+                    cause = f"its gold labels are not those of {reference.origin}"
+                    raise input_error(run.origin, None, cause)
+            predicted = np.array([answer[2] for answer in answers])
+            self.answers[model] = Answers(documents, gold, predicted, len(self.labels))
 
     def always(self, label: str) -> Answers:
         answers = self.answers[BASELINE]
@@ -135,8 +129,12 @@ class _Split:
     def macro_f1(self, confusion: np.ndarray) -> np.ndarray:
         return scores.macro_f1(self.weighted(confusion))
 
+    def macro_f1_at_mix(self, confusion: np.ndarray) -> np.ndarray:
+        return scores.macro_f1(scores.equalize(confusion) * self.mix)
+
     def scores(self, answers: Answers) -> dict[str, Any]:
-        return {
+        at_mix = {} if self.mix is None else {"at_mix": estimate(answers, self.macro_f1_at_mix)}
+        return at_mix | {
             "accuracy": estimate(answers, self.accuracy) | paper_protocol(answers, self.accuracy),
             "macro_f1": estimate(answers, self.macro_f1) | paper_protocol(answers, self.macro_f1),
             "f1": scores.f1_by_label(self.weighted(answers.confusion)).tolist(),
@@ -144,16 +142,17 @@ class _Split:
         }
 
 
-def _of_runs(runs: Sequence[_Run], split: _Split, model: str) -> dict[str, Any]:
+def _of_runs(runs: Sequence[RunScores], split: _Split, model: str) -> dict[str, Any]:
     answers = split.answers[model]
-    gold = np.tile(answers.gold, len(runs))
-    weights = 1 / np.bincount(gold)[gold] if split.equal_labels else np.ones(len(gold))
+    seeds = [replace(answers, predicted=row[None]).confusion for row in answers.predicted]
     return {
-        "calibration": calibration(split.probabilities[model], gold, weights),
+        "calibration": pool([run.splits[split.name].calibration.model_dump() for run in runs]),
+        "training_pairs": sum(runs[0].record["data"]["train"]["labels"].values()),
+        "accuracy_by_seed": [float(split.accuracy(confusion)) for confusion in seeds],
         "runs": [
             {key: run.record[key] for key in _KEPT_OF_A_RUN}
-            | {"macro_f1": float(split.macro_f1(replace(answers, predicted=row[None]).confusion))}
-            for run, row in zip(runs, answers.predicted, strict=True)
+            | {"macro_f1": float(split.macro_f1(confusion))}
+            for run, confusion in zip(runs, seeds, strict=True)
         ],
         "examples": [example for example in runs[0].record["examples"] if "explanation" in example],
     }
@@ -168,14 +167,3 @@ def comparison(dataset: Mapping[str, Any], first: str, second: str) -> dict[str,
             low, high = -entry["high"], -entry["low"]
             return {"value": -entry["value"], "low": low, "high": high, "p": entry["p"]}
     raise DanceError(f"{first} and {second} are not two models of one dataset")
-
-
-def rounded(value: Any) -> Any:
-    """Six decimals keep a stored report small, and the same from one machine to the next."""
-    if isinstance(value, dict):
-        return {key: rounded(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [rounded(item) for item in value]
-    if isinstance(value, float):
-        return int(value) if value.is_integer() else round(value, 6)
-    return value

@@ -5,7 +5,7 @@ from typing import Any
 
 from more_itertools import chunked
 
-from dance_plugins.corpora.datasets import read_pairs
+from dance_plugins.data.datasets import read_pairs
 from dance_plugins.errors import input_error
 from dance_plugins.evaluation.scores import confusion_matrix
 from dance_plugins.inference.loading import load_predictor

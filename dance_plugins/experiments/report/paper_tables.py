@@ -1,0 +1,77 @@
+"""A dataset's scores as a paper prints them: in LaTeX, with booktabs, and as CSV."""
+
+import statistics
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pylatexenc.latexencode import unicode_to_latex
+
+from dance_plugins.errors import printable
+from dance_plugins.experiments.report.contents import in_order
+
+_SCORES = {"accuracy": "Accuracy", "macro_f1": "Macro-F1"}
+
+
+def _over_seeds(model: Mapping[str, Any], score: str) -> tuple[float, float | None]:
+    """The mean in percent, and the sample deviation if there are several seeds."""
+    by_seed = {
+        "accuracy": model.get("accuracy_by_seed"),
+        "macro_f1": [run["macro_f1"] for run in model.get("runs", ())],
+    }
+    values = [100 * value for value in by_seed[score] or [model[score]["value"]]]
+    return statistics.fmean(values), statistics.stdev(values) if values[1:] else None
+
+
+def csv_rows(dataset: Mapping[str, Any]) -> list[list[Any]]:
+    header = ["model", "seeds", *(f"{s}_{part}" for s in _SCORES for part in ("mean", "deviation"))]
+    rows: list[list[Any]] = [[*header, *(f"f1_{label}" for label in dataset["labels"])]]
+    for name, model in in_order(dataset).items():
+        figures = [x for score in _SCORES for x in _over_seeds(model, score)]
+        figures += [100 * f1 for f1 in model["f1"]]
+        rows.append([name, len(model.get("runs", ())), *(x and round(x, 2) for x in figures)])
+    return rows
+
+
+def to_latex(name: str, dataset: Mapping[str, Any], split: str) -> str:
+    """Two tables: the scores, and F1 by label."""
+    models = in_order(dataset)
+    scores = [
+        [_text(model), str(len(facts.get("runs", ())) or ""), *(_cell(facts, s) for s in _SCORES)]
+        for model, facts in models.items()
+    ]
+    by_label = [
+        [_text(label), *(f"{100 * facts['f1'][index]:.1f}" for facts in models.values())]
+        for index, label in enumerate(dataset["labels"])
+    ]
+    where = f"on the {dataset['pairs'][split]:,} {split} pairs of {_text(name)}, in percent"
+    header = ["Model", "Seeds", *_SCORES.values()]
+    return "\n".join(
+        [
+            _table(header, scores, f"Scores {where}: the mean and the deviation over seeds."),
+            _table(["Label", *map(_text, models)], by_label, f"F1 by label {where}."),
+        ]
+    )
+
+
+def _cell(model: Mapping[str, Any], score: str) -> str:
+    mean, deviation = _over_seeds(model, score)
+    return f"{mean:.1f}" if deviation is None else rf"{mean:.1f} $\pm$ {deviation:.1f}"
+
+
+def _text(text: str) -> str:
+    """In braces, so that a leading "[" or "*" is no argument of the line break before it."""
+    escaped = unicode_to_latex(
+        printable(text), unknown_char_policy="unihex", unknown_char_warning=False
+    )
+    return f"{{{escaped}}}" if text.startswith(("[", "*")) else escaped
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]], caption: str) -> str:
+    head, *body = (" & ".join(row) + r" \\" for row in (header, *rows))
+    columns = "l" + "r" * (len(header) - 1)
+    lines = [
+        *(r"\begin{table}", r"\centering", rf"\begin{{tabular}}{{{columns}}}"),
+        *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
+        *(r"\end{tabular}", rf"\caption{{{caption}}}", r"\end{table}"),
+    ]
+    return "\n".join(lines) + "\n"

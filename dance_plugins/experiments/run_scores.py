@@ -1,0 +1,107 @@
+"""All that a report needs of a run, small enough to commit. It holds no text of the data."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, NonNegativeInt, model_validator
+
+from dance_plugins.evaluation.calibration import calibration
+from dance_plugins.experiments.records import FinishedRecord
+from dance_plugins.experiments.runs import RunFolder
+from dance_plugins.storage.validation import validate
+from dance_plugins.storage.versioned import read_stored, write_stored
+
+SCORES_FORMAT = "dance-scores", 1
+
+
+class _Bin(BaseModel):
+    share: float
+    confidence: float
+    accuracy: float
+
+
+class Calibration(BaseModel):
+    error: float
+    brier: float
+    bins: list[_Bin]
+
+
+class SplitScores(BaseModel):
+    labels: list[str]
+    counts: list[tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt, NonNegativeInt]]
+    """A document, a gold label and a prediction, each by number, and how many pairs have them."""
+    calibration: Calibration
+
+    @model_validator(mode="after")
+    def _check_labels(self) -> "SplitScores":
+        if not self.counts or max(max(row[1:3]) for row in self.counts) >= len(self.labels):
+            raise ValueError("the counts do not fit the labels")
+        return self
+
+    def answers(self, labels: Sequence[str]) -> np.ndarray:
+        """The document, the gold label and the prediction of each pair, with `labels` numbered."""
+        counts = np.array(self.counts)
+        counts[:, 1:3] = np.array([labels.index(label) for label in self.labels])[counts[:, 1:3]]
+        counts = counts[np.lexsort(counts[:, 2::-1].T)]
+        return np.repeat(counts[:, :3], counts[:, 3], axis=0).T
+
+
+@dataclass(frozen=True)
+class RunScores:
+    origin: Path
+    record: dict[str, Any]
+    splits: dict[str, SplitScores]
+
+
+def scores_of(folder: RunFolder) -> RunScores:
+    """It has the splits that have been predicted."""
+    record = folder.record()
+    done = [split for split in ("validation", "test") if folder.predictions(split).exists()]
+    if done:
+        validate(FinishedRecord, record, folder.record_file)
+    splits = {s: _count(folder.read_predictions(s), record["equal_labels"]) for s in done}
+    return RunScores(folder.path, record, splits)
+
+
+def _count(rows: Sequence[dict[str, Any]], equal_labels: bool) -> SplitScores:
+    labels = sorted({label for row in rows for label in row["probabilities"]})
+    index = {label: number for number, label in enumerate(labels)}
+    documents = np.unique([row["source"] for row in rows], return_inverse=True)[1].tolist()
+    gold, predicted = ([index[row[name]] for row in rows] for name in ("gold", "label"))
+    counts = Counter(zip(documents, gold, predicted, strict=True))
+    probabilities = np.array([[row["probabilities"].get(k, 0) for k in labels] for row in rows])
+    weights = 1 / np.bincount(gold)[gold] if equal_labels else np.ones(len(gold))
+    return SplitScores(
+        labels=labels,
+        counts=[(*cell, count) for cell, count in sorted(counts.items())],
+        calibration=Calibration(**calibration(probabilities, np.array(gold), weights)),
+    )
+
+
+def write_scores(path: Path, scores: RunScores) -> None:
+    record = {k: v for k, v in scores.record.items() if k not in ("error", "started")}
+    record |= rounded({key: record[key] for key in ("curves", "examples")})
+    splits = {name: split.model_dump(mode="json") for name, split in scores.splits.items()}
+    write_stored(path, *SCORES_FORMAT, {"record": record, "splits": rounded(splits)}, indent=None)
+
+
+def read_scores(path: Path) -> RunScores:
+    stored = read_stored(path, *SCORES_FORMAT)
+    validate(FinishedRecord, stored.get("record"), f"{path}: record")
+    splits = validate(dict[str, SplitScores], stored.get("splits"), f"{path}: splits")
+    return RunScores(path, stored["record"], splits)
+
+
+def rounded(value: Any) -> Any:
+    """Six decimals keep a stored report small, and the same from one machine to the next."""
+    if isinstance(value, dict):
+        return {key: rounded(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [rounded(item) for item in value]
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else round(value, 6)
+    return value

@@ -1,0 +1,22 @@
+// The tries behind the settings of models.libsonnet. Run it with --validation-only.
+local models = import 'models.libsonnet';
+
+local tries = {
+  a: models.books_recipe(lr=0.001, dropout=0.1, power=0.5),
+  b: models.books_recipe(lr=0.003, dropout=0.2, power=0.5),
+  c: models.books_recipe(lr=0.003, dropout=0.2, power=0.25),
+};
+local subset = models.sample(64000) + { trainer+: { num_epochs: 3, patience: null } };
+
+{
+  datasets: { books5: 'books5' },
+  models: {
+    [name + '-' + try]: models.encoders[name] + tries[try] + subset
+    for name in ['dance_ga', 'dissent']
+    for try in std.objectFields(tries)
+  } + {
+    ngrams: models.ngrams + subset,
+    'ngrams-b': models.ngrams + models.weights(0.5) + subset,
+    'ngrams-c': models.ngrams + models.weights(0.5) + models.rate(0.1) + subset,
+  },
+}
