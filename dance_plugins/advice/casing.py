@@ -25,6 +25,10 @@ _PEOPLES = words(
     Somali Soviet Spanish Spartan Swedish Swiss Syrian Taiwanese Thai Tibetan Turkish Ukrainian
     Venezuelan Victorian Vietnamese Viking Welsh"""
 )
+# With no word before them, these are names.
+_FAMILY = words(
+    "Mom Mum Mommy Mummy Mama Mother Dad Daddy Papa Father Grandma Grandpa Granny Nana God"
+)
 
 
 def capitalize(text: str) -> str:
@@ -43,5 +47,9 @@ def in_mid_sentence(word: Token) -> str:
     """The first letter of a sentence's first word, once other words stand before it."""
     text, letter = word.text, word.text[0]
     single_letter = len(text) == 1 and not (text == "A" and word.tag_ == "DT")
-    is_name = word.tag_.startswith("NNP") or not _PEOPLES.isdisjoint({text, text.removesuffix("s")})
+    is_name = (
+        word.tag_.startswith("NNP")
+        or text in _FAMILY
+        or not _PEOPLES.isdisjoint({text, text.removesuffix("s")})
+    )
     return letter if is_name or single_letter or text[1:] != text[1:].lower() else letter.lower()

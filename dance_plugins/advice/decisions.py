@@ -1,94 +1,131 @@
 """When a model's probabilities are worth a piece of advice.
 
-The thresholds were chosen for the default model on validation documents; see docs/model-card.md.
+The thresholds were chosen for the default model on development data; see docs/model-card.md.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
-from dance_plugins.advice.lexicon import LEXICONS, SENTENCES
-from dance_plugins.advice.site import Site
+from dance_plugins.advice.lexicon import CLAUSES, MEANINGS, SENSES, SENTENCES
+from dance_plugins.advice.site import Choice, Fault, Site
 from dance_plugins.corpora.pair import NO_CONNECTIVE
+from dance_plugins.discourse.inventory import CONNECTIVES, SUBORDINATORS
 from dance_plugins.inference.scorer import Probabilities
-from dance_plugins.mining.connectives import SUBORDINATORS
 
 MOST_SUGGESTIONS = 3
 _LEAST_SHARE_OF_THE_BEST = 0.1
+_CLEAR_LINK = 0.6
 
 
 @dataclass(frozen=True)
 class Thresholds:
-    replace_odds: float
-    """How many times as probable as the writer's relation another one must be."""
+    replace_odds: dict[str, float]
+    """By unit: how many times as probable as the writer's relation another one must be."""
     replace_share: float
     """That relation's least share of the probability of all connectives."""
-    remove_odds: float
-    """How many times as probable as the writer's relation no link at all must be."""
-    insert_probability: float
-    """The least probability of the relation to insert."""
 
 
 EAGERNESS = {
-    "cautious": Thresholds(40, 0.5, 1000, 0.35),
-    "normal": Thresholds(10, 0.25, 200, 0.205),
-    "eager": Thresholds(4, 0.25, 100, 0.12),
+    "cautious": Thresholds({CLAUSES: 150, SENTENCES: 100}, 0.5),
+    "normal": Thresholds({CLAUSES: 30, SENTENCES: 20}, 0.3),
+    "eager": Thresholds({CLAUSES: 6, SENTENCES: 5}, 0.25),
 }
-# "And" says little, so a writer gains more from advice away from it than from advice towards it.
-_AND_FACTOR = 2
+# How many times as probable as the writer's relation no link at all must be.
+_REMOVE_ODDS = 200
+# The least probability of a relation to insert.
+_INSERT_PROBABILITY = 0.205
+# The writer's word is evidence too. Students seldom write "if" or "although" by mistake, and often
+# write "and" or "on the other hand" for want of another word. Each multiplies the odds.
+_TRUST = {"and": 0.5, "on the other hand": 0.25, "if": 2, "although": 2, "unless": 2, "though": 2}
+# "And" says little, so advice towards it gains the writer little.
+_TOWARDS_AND = 2
 
 
-class Decision(NamedTuple):
-    kind: str
-    ranked: list[tuple[str, float]]
-    """The connectives to offer, with their probabilities."""
-
-
-def relation_probabilities(unit: str, probabilities: Probabilities) -> dict[str, float]:
+def relation_probabilities(probabilities: Probabilities) -> dict[str, float]:
     """A connective with two senses gives half of its probability to each."""
     totals: dict[str, float] = defaultdict(float)
     for label, probability in probabilities.items():
-        for relation in (senses := LEXICONS[unit].senses.get(label, ())):
+        for relation in (senses := CONNECTIVES[label].senses):
             totals[relation] += probability / len(senses)
     return totals
 
 
-def possible_here(unit: str, probabilities: Probabilities, fronted: bool = False) -> Probabilities:
+def possible_here(
+    unit: str, probabilities: Probabilities, fronted: bool = False
+) -> dict[str, float]:
     """The probabilities, given that the label is one that can stand at such a site."""
     kept = {
         label: probability
         for label, probability in probabilities.items()
-        if (label in LEXICONS[unit].senses and (label in SUBORDINATORS or not fronted))
+        if (label in SENSES[unit] and (label in SUBORDINATORS or not fronted))
         or (label == NO_CONNECTIVE and unit == SENTENCES)
     }
     total = sum(kept.values())
     return {label: probability / total for label, probability in kept.items()} if total else {}
 
 
-def decide(site: Site, scores: Probabilities, thresholds: Thresholds) -> Decision | None:
-    lexicon, observed = LEXICONS[site.unit], site.observed
-    probabilities = dict(possible_here(site.unit, scores, site.fronted))
-    no_link = probabilities.pop(NO_CONNECTIVE, None)
-    alike = {k for k in probabilities if observed and lexicon.shares_a_sense(k, observed)}
-    others = {label: p for label, p in probabilities.items() if label not in alike}
-    ranked = sorted(((k, p) for k, p in others.items() if k in site.edits), key=lambda e: -e[1])
-    ranked = [
-        e for e in ranked[:MOST_SUGGESTIONS] if e[1] >= _LEAST_SHARE_OF_THE_BEST * ranked[0][1]
-    ]
-    relations = relation_probabilities(site.unit, others)
-    best = relations[lexicon.senses[ranked[0][0]][0]] if ranked else 0
+def _ranked(site: Site, probabilities: Probabilities) -> list[Choice]:
+    offers = [Choice(k, site.edits[k], k, p) for k, p in probabilities.items() if k in site.edits]
+    best = sorted(offers, key=lambda choice: -choice.probability)[:MOST_SUGGESTIONS]
+    return [c for c in best if c.probability >= _LEAST_SHARE_OF_THE_BEST * best[0].probability]
 
-    if observed is None:
+
+def decide(site: Site, scores: Probabilities) -> Fault | None:
+    """The advice that the most eager level gives here, with the first level that gives it."""
+    probabilities = possible_here(site.unit, scores, site.fronted)
+    no_link = probabilities.pop(NO_CONNECTIVE, None)
+    written = CONNECTIVES.get(site.observed or "")
+    alike = {k for k in probabilities if written and written.shares_a_sense(CONNECTIVES[k])}
+    others = {label: p for label, p in probabilities.items() if label not in alike}
+    choices = _ranked(site, others)
+    relation = CONNECTIVES[choices[0].connective].senses[0] if choices else ""
+    best = relation_probabilities(others)[relation]
+    fault = Fault(
+        site.rule, site.span, site.sentence, "", choices, "eager", links_back=site.links_back
+    )
+
+    if written is None:
         # A model with no label for "no link" would ask for one everywhere.
-        wanted = no_link is not None and best >= thresholds.insert_probability
-        return Decision("insert", ranked) if wanted else None
+        if no_link is None or best < _INSERT_PROBABILITY:
+            return None
+        message = f"This sentence seems to be linked to the one before: it {MEANINGS[relation]}."
+        return replace(fault, kind="insert", message=f"{message} A linking word would show that.")
     if not alike:  # The model knows nothing of the writer's relation.
         return None
     fit = sum(probabilities[label] for label in alike)
-    stands_out = ranked and best >= thresholds.replace_share * sum(probabilities.values())
-    odds = thresholds.replace_odds / (_AND_FACTOR if observed == "and" else 1)
-    if stands_out and best >= odds * fit * (_AND_FACTOR if ranked[0][0] == "and" else 1):
-        return Decision("replace", ranked)
-    if no_link and NO_CONNECTIVE in site.edits and no_link >= thresholds.remove_odds * fit:
-        return Decision("remove", [(NO_CONNECTIVE, no_link)])
+    evidence = _TRUST.get(written.label, 1) * (_TOWARDS_AND if relation == "addition" else 1)
+    is_needless = NO_CONNECTIVE in site.edits and (no_link or 0) >= _REMOVE_ODDS * fit
+    for level, thresholds in EAGERNESS.items() if choices else ():
+        stands_out = best >= thresholds.replace_share * sum(probabilities.values())
+        if level == "eager" and is_needless:
+            break
+        if stands_out and best >= thresholds.replace_odds[site.unit] * evidence * fit:
+            says = " or ".join(MEANINGS[sense] for sense in written.senses)
+            message = (
+                f"“{written.label.capitalize()}” {says}, but here the reader expects "
+                f"a word that {MEANINGS[relation]}."
+            )
+            is_phrase = written.label == "on the other hand" and site.rule == "wrong-opener"
+            return replace(
+                fault,
+                rule="misused-phrase" if is_phrase else site.rule,
+                message=message,
+                level=level,
+            )
+    if no_link and is_needless:
+        choice = Choice("no connective", site.edits[NO_CONNECTIVE], NO_CONNECTIVE, no_link)
+        message = f"This sentence follows the one before without “{written.label}”."
+        return replace(
+            fault, rule="needless-link", kind="remove", message=message, choices=[choice]
+        )
     return None
+
+
+def with_connective(fault: Fault, site: Site, scores: Probabilities) -> Fault:
+    """Add the model's connective to the marks that mend a run-on; first, if its link is clear."""
+    if not (offers := _ranked(site, possible_here(site.unit, scores))):
+        return fault
+    best = offers[0]
+    marks = [choice._replace(probability=1 - best.probability) for choice in fault.choices]
+    is_clear = best.probability >= _CLEAR_LINK and best.connective != "and"
+    return replace(fault, choices=[best, *marks] if is_clear else [*marks, best])

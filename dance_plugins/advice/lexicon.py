@@ -1,77 +1,47 @@
-"""What each connective means, and where it can stand."""
+"""The inventory's connectives, as the two kinds of model see them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from dance_plugins.discourse.inventory import (
+    CONNECTIVES,
+    COORDINATORS,
+    OPENERS,
+    SUBORDINATORS,
+    Position,
+    label_set,
+    labels_at,
+)
 
 CLAUSES, SENTENCES = "clauses", "sentences"
+LABELS = {CLAUSES: label_set("advice"), SENTENCES: label_set("malmi")}
+"""Those of the default models."""
 
 
-@dataclass(frozen=True)
-class Lexicon:
-    senses: Mapping[str, tuple[str, ...]]
-    """The relations that a connective can express."""
-    stand_ins: Mapping[str, str]
-    """For each connective, the one that the default model has as a label in its place."""
-
-    def shares_a_sense(self, connective: str, other: str) -> bool:
-        return not set(self.senses[connective]).isdisjoint(self.senses[other])
+def _judged(labels: tuple[str, ...], unit: str) -> dict[str, tuple[str, ...]]:
+    return {k: CONNECTIVES[k].senses for k in labels if CONNECTIVES[k].stand_in(LABELS[unit])}
 
 
-def _lexicon(table: Mapping[str, str]) -> Lexicon:
-    """In `table`, commas part the labels, and slashes the near-synonyms that go with a label."""
-    senses: dict[str, tuple[str, ...]] = {}
-    stand_ins: dict[str, str] = {}
-    for relations, groups in table.items():
-        for group in groups.split(","):
-            synonyms = [" ".join(synonym.split()) for synonym in group.split("/")]
-            senses |= dict.fromkeys(synonyms, tuple(relations.split()))
-            stand_ins |= dict.fromkeys(synonyms, synonyms[0])
-    return Lexicon(senses, stand_ins)
-
-
-LEXICONS = {
-    CLAUSES: _lexicon(
-        {
-            "addition": "and",
-            "contrast": "but/yet, although/though/even though/whereas",
-            "cause": "because/for",
-            "result": "so",
-            "condition": "if/as long as, unless",
-            "time": "when/whenever/once/as soon as, before, after, until",
-            "contrast time": "while",
-            "cause time": "as, since",
-        }
-    ),
-    SENTENCES: _lexicon(
-        {
-            "addition": """and, moreover/furthermore/in addition/additionally/also/besides/
-                similarly/likewise, indeed/in fact, overall/in general, in other words""",
-            "contrast": """however/but, nevertheless/nonetheless/yet/even so/still, instead,
-                rather/on the contrary, on the other hand/alternatively,
-                by contrast/in contrast/conversely/by comparison""",
-            "result": "therefore/thus/so/hence/consequently/as a result/accordingly",
-            "condition": "otherwise",
-            "time": """then/next/later/afterward/afterwards/subsequently, by then,
-                finally/eventually/ultimately/in the end/at last, meanwhile/in the meantime""",
-            "example": "for example/for instance, in particular/specifically/notably",
-        }
-    ),
+SENSES: Mapping[str, Mapping[str, tuple[str, ...]]] = {
+    CLAUSES: _judged(COORDINATORS + SUBORDINATORS, CLAUSES),
+    SENTENCES: _judged(OPENERS, SENTENCES),
 }
+"""The connectives that can be judged, with the relations that each can express."""
 
-# These are offered. They have one sense each, and suit an essay.
-OFFERED_COORDINATORS = ("and", "but", "so")
-OFFERED_SUBORDINATORS = (
-    *("because", "although", "though", "if", "unless", "when", "before", "after", "until"),
-)
-OFFERED_OPENERS = tuple(
-    dict.fromkeys(v for v in LEXICONS[SENTENCES].stand_ins.values() if v != "and")
-)
-# These can also stand between commas, after the subject.
-PARENTHETICALS = (
-    *("however", "therefore", "moreover", "nevertheless", "meanwhile", "for example"),
-    *("for instance", "on the other hand", "by contrast", "in contrast"),
-)
-# Between two clauses, these follow a comma. The others do not.
-AFTER_COMMA = frozenset(
-    {"and", "but", "so", "yet", "for", "although", "though", "even though", "whereas"}
-)
+# These have one sense each, and suit an essay.
+_OFFERED = label_set("offered")
+OFFERED_COORDINATORS = tuple(label for label in COORDINATORS if label in _OFFERED)
+OFFERED_SUBORDINATORS = tuple(label for label in SUBORDINATORS if label in _OFFERED)
+OFFERED_OPENERS = tuple(k for k in OPENERS if k in _OFFERED and k not in COORDINATORS)
+PARENTHETICALS = tuple(k for k in labels_at(Position.PARENTHETICAL) if k in SENSES[SENTENCES])
+
+# What each relation says, for messages.
+MEANINGS = {
+    "addition": "adds a further point",
+    "alternative": "gives an alternative",
+    "cause": "gives a reason",
+    "condition": "sets a condition",
+    "contrast": "marks a contrast",
+    "example": "gives an example",
+    "result": "gives a result",
+    "time": "says when",
+}

@@ -1,18 +1,20 @@
 """Making an advisor from the shipped models, or from any trained ones."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from dance_plugins.advice.advisor import Advisor
-from dance_plugins.advice.lexicon import CLAUSES, LEXICONS, SENTENCES
+from dance_plugins.advice.lexicon import SENSES
 from dance_plugins.errors import input_error
+from dance_plugins.inference.exported import load_exported
 from dance_plugins.inference.loading import load_predictor
-from dance_plugins.inference.scorer import Calibration, Scorer
+from dance_plugins.inference.scorer import Calibration, Model, PredictorModel, Scorer
 from dance_plugins.storage.bundled import PRETRAINED, pretrained_archive
 from dance_plugins.storage.versioned import read_stored
 
 CALIBRATION_FILE = PRETRAINED / "calibration.json"
 CALIBRATION_FORMAT = "dance-calibration", 1
+DEFAULT_ARCHIVES = {unit: pretrained_archive(unit) for unit in SENSES}
 
 
 def load_advisor(*archives: str | os.PathLike[str], cuda_device: int | None = None) -> Advisor:
@@ -21,13 +23,19 @@ def load_advisor(*archives: str | os.PathLike[str], cuda_device: int | None = No
 
 
 def default_advisor(cuda_device: int | None = None) -> Advisor:
+    """It starts fastest on the CPU, so it takes a GPU only when it is given one."""
     calibrations = read_stored(CALIBRATION_FILE, *CALIBRATION_FORMAT)
-    predictors = {
-        u: load_predictor(pretrained_archive(u), cuda_device=cuda_device) for u in LEXICONS
-    }
-    # Both are heads on the same frozen transformer, so one copy of it will do.
-    predictors[SENTENCES].model.encoder = predictors[CLAUSES].model.encoder
-    return Advisor({u: Scorer(p, Calibration(**calibrations[u])) for u, p in predictors.items()})
+    models: Mapping[str, Model]
+    if cuda_device is None or cuda_device < 0:
+        models = load_exported(DEFAULT_ARCHIVES)
+    else:
+        models = {
+            unit: PredictorModel(load_predictor(archive, cuda_device=cuda_device))
+            for unit, archive in DEFAULT_ARCHIVES.items()
+        }
+    return Advisor(
+        {u: Scorer(model, Calibration(**calibrations[u])) for u, model in models.items()}
+    )
 
 
 def advisor_from(
@@ -40,12 +48,12 @@ def advisor_from(
             raise input_error(archive, None, "there is no such model archive")
         predictor = load_predictor(archive, cuda_device=cuda_device)
         labels = getattr(predictor, "labels", [])
-        known = {u: [k for k in labels if k in lexicon.senses] for u, lexicon in LEXICONS.items()}
+        known = {u: [k for k in labels if k in senses] for u, senses in SENSES.items()}
         unit = max(known, key=lambda unit: len(known[unit]))
-        if len({LEXICONS[unit].senses[label] for label in known[unit]}) < 2:
+        if len({SENSES[unit][label] for label in known[unit]}) < 2:
             cause = f"advice needs connectives of two relations, and the labels are {labels}"
             raise input_error(archive, None, cause)
         if unit in scorers:
             raise input_error(archive, None, f"an earlier model judges {unit} already")
-        scorers[unit] = Scorer(predictor)
+        scorers[unit] = Scorer(PredictorModel(predictor))
     return Advisor(scorers)

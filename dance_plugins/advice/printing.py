@@ -1,56 +1,78 @@
-"""Advice as text for a terminal."""
+"""Advice in words, for a terminal, a comment or a page."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
-from dance_plugins.advice.results import Advice, Joining, Link, Review, Suggestion
+from dance_plugins.advice.results import Advice, Joining, Review
+from dance_plugins.errors import printable
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-_HEADLINES = {
-    "replace": 'replace "{}"',
-    "insert": "insert a link before this sentence",
-    "remove": 'remove "{}"',
-}
+_MOST_LEANED_ON = 3
+_FEWEST_USES = 3
+CAVEAT = "It checks links between clauses and sentences, and can miss faults."
 
 
 def plain(text: str) -> str:
     """One line, with nothing that a terminal would take for a command."""
-    return _CONTROL.sub("\ufffd", " ".join(text.split()))
+    return printable(" ".join(text.split()))
 
 
 def describe_review(name: str, review: Review) -> str:
-    if not review.advice:
-        return plain(f"{name}: no advice")
-    return "\n".join(_describe(name, advice) for advice in review.advice)
+    pieces = [_describe(name, advice) for advice in review.advice]
+    count = len(review.advice)
+    headline = (
+        f"{count:,} {'piece' if count == 1 else 'pieces'} of advice" if count else "no advice"
+    )
+    return "\n".join([*pieces, plain(f"{name}: {headline}. {' '.join(overview(review))}")])
 
 
 def _describe(name: str, advice: Advice) -> str:
-    headline = _HEADLINES[advice.kind].format(advice.observed)
-    lines = [plain(f"{name}:{advice.line}:{advice.column}: {headline}")]
-    return "\n".join([*lines, *map(_choice, advice.suggestions), ""])
+    lines = [f"{name}:{advice.line}:{advice.column}: {advice.rule} ({advice.sureness})"]
+    lines += [advice.message, *([f"After: {advice.previous}"] if advice.previous else [])]
+    return "\n  ".join(map(plain, [*lines, *choices(advice)])) + "\n"
 
 
-def _choice(choice: Suggestion | Link) -> str:
-    name = f"{choice.connective} ({choice.relation})" if choice.relation else "no connective"
-    return f"  {choice.probability:4.0%}  {name}\n        {plain(choice.rewrite)}"
+def choices(advice: Advice) -> list[str]:
+    return [f"{number}. {each.rewrite}" for number, each in enumerate(advice.suggestions, 1)]
+
+
+def overview(review: Review) -> list[str]:
+    """How much was read, and which connectives the essay leans on."""
+    total = review.words_read + review.left_alone.total()
+    left = ", ".join(
+        f"{count:,} in {kind}" for kind, count in review.left_alone.most_common() if count
+    )
+    lines = [
+        f"Read {review.words_read:,} of {total:,} words"
+        + (f"; left alone {left}." if left else ".")
+    ]
+    if leaned_on := [
+        (k, n) for k, n in review.used.most_common(_MOST_LEANED_ON) if n >= _FEWEST_USES
+    ]:
+        uses = ", ".join(f"“{label}” ({count})" for label, count in leaned_on)
+        lines.append(f"Of its {review.used.total():,} connectives, it leans on {uses}.")
+    return lines if review.advice else [*lines, CAVEAT]
 
 
 def describe_joining(joining: Joining) -> str:
     headline = [] if joining.needs_link else ["They need no link. If you want one all the same:"]
-    return "\n".join([*headline, *map(_choice, joining.links)])
+    links = (
+        f"  {link.probability:4.0%}  {link.connective} ({link.relation})\n"
+        f"        {plain(link.rewrite)}"
+        for link in joining.links
+    )
+    return "\n".join([*headline, *links])
 
 
-def summarize(reviews: Sequence[Review]) -> str:
-    advice = [each for review in reviews for each in review.advice]
+def connective_table(reviews: Sequence[Review]) -> list[list[str]]:
+    swaps = [a for review in reviews for a in review.advice if a.suggestions[0].relation]
     columns = {
         "used": sum((review.used for review in reviews), Counter[str]()),
-        "questioned": Counter(plain(each.observed).lower() for each in advice if each.observed),
-        "suggested": Counter(a.suggestions[0].connective for a in advice if a.kind != "remove"),
+        "questioned": Counter(
+            plain(a.observed).lower() for a in swaps if a.observed and a.observed[0].isalpha()
+        ),
+        "suggested": Counter(advice.suggestions[0].connective for advice in swaps),
     }
     names = {name for counts in columns.values() for name in counts}
-    rows = [["connective", *columns]]
-    for name in sorted(names, key=lambda name: (-columns["used"][name], name)):
-        rows.append([name, *(f"{counts[name]:,}" for counts in columns.values())])
-    table = (f"{name:<20}" + "".join(f"{cell:>12}" for cell in cells) for name, *cells in rows)
-    return "\n".join([f"Essays: {len(reviews):,}. Pieces of advice: {len(advice):,}.", *table])
+    order = sorted(names, key=lambda name: (-columns["used"][name], name))
+    rows = [[name, *(f"{counts[name]:,}" for counts in columns.values())] for name in order]
+    return [["connective", *columns], *rows]

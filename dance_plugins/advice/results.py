@@ -28,6 +28,8 @@ class Suggestion:
     rewrite: str
     """The whole sentence, with the edit made."""
     edit: Edit
+    title: str = ""
+    """What the choice is, for people: the connective, or "a full stop"."""
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,19 @@ class Advice:
     """`replace`, `insert` or `remove`."""
     start: int
     end: int
-    """The observed connective's place. For an insert, both are the start of the sentence."""
+    """The place of the words or mark at fault. For an insert, both are the sentence's start."""
     line: int
     column: int
     observed: str | None
     suggestions: list[Suggestion]
+    rule: str = ""
+    message: str = ""
+    sureness: str = ""
+    """`very likely`, `likely` or `possible`."""
+    sentence: str = ""
+    """The text of which each `rewrite` is a new version."""
+    previous: str | None = None
+    """The sentence before, if the advice is about the link to it."""
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"format_version": ADVICE_FORMAT_VERSION}
@@ -50,9 +60,14 @@ class Advice:
 class Review:
     advice: list[Advice] = field(default_factory=list)
     used: Counter[str] = field(default_factory=Counter)
-    """The connectives that were judged."""
+    """Every connective of the essay."""
     notes: list[str] = field(default_factory=list)
     """The prose that could not be judged, each with its line."""
+    rules: list[str] = field(default_factory=list)
+    """What was checked."""
+    words_read: int = 0
+    left_alone: Counter[str] = field(default_factory=Counter)
+    """The other words, by what they are in."""
 
 
 @dataclass(frozen=True)

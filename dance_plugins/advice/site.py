@@ -1,10 +1,13 @@
-"""A place where a connective stands, or could stand."""
+"""What the rules find: places for a model to judge, and faults of grammar."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from dance_plugins.advice.results import Edit
-from dance_plugins.text.prose import Stretch
+from dance_plugins.corpora.pair import NO_CONNECTIVE, Pair
+from dance_plugins.text.document import Stretch
+from dance_plugins.text.essay import Sentence
 
 # How much of each side a model reads. The words next to the connective matter most.
 SIDE_CHARACTERS = 400
@@ -12,18 +15,43 @@ SIDE_CHARACTERS = 400
 
 @dataclass(frozen=True)
 class Site:
-    """It reads "first OBSERVED second". The sides hold neither the connective nor its comma."""
+    """A place where a connective stands, or could stand. It reads "first OBSERVED second"."""
 
+    rule: str
     unit: str
     observed: str | None
     span: Stretch
-    sentence: Stretch
-    first: str
-    second: str
+    sentence: Sentence
+    pair: Pair
+    """What a model reads. The sides hold neither the connective nor its comma."""
     edits: Mapping[str, Edit]
     """For each connective that is grammatical here, the edit that puts it in; `none` removes."""
     fronted: bool = False
     """Whether it is written "OBSERVED second, first", which only a subordinator can be."""
+    links_back: bool = False
+    """Whether its first side is the sentence before."""
+
+
+class Choice(NamedTuple):
+    title: str
+    edit: Edit
+    connective: str = NO_CONNECTIVE
+    probability: float = 1.0
+
+
+@dataclass(frozen=True)
+class Fault:
+    rule: str
+    span: Stretch
+    sentence: Sentence
+    message: str
+    choices: Sequence[Choice]
+    level: str = "cautious"
+    """The first level of eagerness at which it is sure enough."""
+    kind: str = "replace"
+    site: Site | None = None
+    """Where a model can offer a connective, beside `choices`."""
+    links_back: bool = False
 
 
 def nearest_words(first: str, second: str) -> tuple[str, str]:
@@ -34,3 +62,12 @@ def nearest_words(first: str, second: str) -> tuple[str, str]:
     if len(second) > SIDE_CHARACTERS:
         second = second[:SIDE_CHARACTERS].rsplit(" ", 1)[0]
     return first, second
+
+
+def clause_pair(sentence: Sentence, sides: tuple[str, str], start: int, end: int) -> Pair:
+    """Two clauses, with their sentence as it is written around the stretch between them."""
+    text = sentence.prose.text
+    left, right = max(0, start - SIDE_CHARACTERS), end + SIDE_CHARACTERS
+    before, after = "" if left else sentence.before, "" if right < len(text) else sentence.after
+    written = text[left:right], start - left, end - left
+    return Pair(*nearest_words(*sides), before=before, after=after, written=written)

@@ -1,7 +1,14 @@
 """Kinds of argument that several subcommands take."""
 
 import argparse
+import os
 import sys
+from typing import TYPE_CHECKING
+
+from dance_plugins.devices import CPU, parse_device
+
+if TYPE_CHECKING:
+    from dance_plugins.advice.advisor import Advisor
 
 
 def positive(text: str) -> int:
@@ -18,3 +25,59 @@ def add_model_option(parser: argparse.ArgumentParser) -> None:
         metavar="ARCHIVE",
         help="a trained model in place of the default; give it twice for clauses and sentences",
     )
+
+
+def add_share_options(parser: argparse.ArgumentParser, default: float) -> None:
+    for split in ("validation", "test"):
+        parser.add_argument(
+            f"--{split}-share",
+            type=float,
+            default=default,
+            metavar="SHARE",
+            help=f"the share of the pairs for {split}.jsonl (default: %(default)s)",
+        )
+
+
+def add_device_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--device", type=_device, default="auto", help="auto (the default), cpu, cuda or cuda:N"
+    )
+
+
+def _device(text: str) -> int | None:
+    try:
+        return parse_device(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def add_package_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--include-package",
+        dest="packages",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="import this package of yours, as the `allennlp` command does; can be repeated",
+    )
+
+
+def default_threads(jobs: int = 1) -> int:
+    from dance_plugins.mining.workers import available_cores
+
+    asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    return max(1, int(asked) if asked.isdecimal() else available_cores() // jobs)
+
+
+def start_advisor(arguments: argparse.Namespace) -> "Advisor":
+    """The advisor that `--model` and `--device` ask for."""
+    from dance_plugins.advice.loading import load_advisor
+
+    if not arguments.model and arguments.device in (None, CPU) and "torch" not in sys.modules:
+        # spaCy imports PyTorch if it can, which would double the time to start.
+        sys.modules["torch"] = None  # type: ignore[assignment]
+        try:
+            import spacy  # noqa: F401
+        finally:
+            del sys.modules["torch"]
+    return load_advisor(*arguments.model, cuda_device=arguments.device)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from dance_plugins.advice.printing import describe_joining
-from dance_plugins.cli.arguments import add_model_option
+from dance_plugins.cli.arguments import add_device_option, add_model_option, start_advisor
 
 
 def add_parser(subparsers: Any) -> None:
@@ -17,11 +17,10 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument("second", metavar="SECOND")
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
     add_model_option(parser)
+    add_device_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from dance_plugins.advice.loading import load_advisor
-
-    joining = load_advisor(*arguments.model).join(arguments.first, arguments.second)
+    joining = start_advisor(arguments).join(arguments.first, arguments.second)
     print(json.dumps(asdict(joining), indent=2) if arguments.json else describe_joining(joining))
     return 0

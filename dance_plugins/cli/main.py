@@ -5,12 +5,38 @@ import io
 import sys
 from collections.abc import Sequence
 
-from dance_plugins.cli import experiment, init, join, mine, model, report, serve, setup, suggest
-from dance_plugins.errors import DanceError
+from dance_plugins.cli import (
+    corpus,
+    encode,
+    experiment,
+    init,
+    join,
+    mine,
+    model,
+    report,
+    serve,
+    setup,
+    split,
+    suggest,
+)
+from dance_plugins.errors import DanceError, close_broken_stdout, describe_os_error
 from dance_plugins.settings import VERSION
 
 # Each has `add_parser(subparsers)`, and sets `run(arguments) -> int` as its parser's default.
-_SUBCOMMANDS = (suggest, join, serve, model, setup, init, mine, experiment, report)
+_SUBCOMMANDS = (
+    suggest,
+    join,
+    serve,
+    model,
+    setup,
+    init,
+    mine,
+    split,
+    corpus,
+    experiment,
+    report,
+    encode,
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -25,9 +51,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # An essay may hold more than the locale can show.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        return arguments.run(arguments)
+        status = arguments.run(arguments)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # As after `| head`.
+        close_broken_stdout()
+        return 141
     except (DanceError, OSError) as error:
-        print(f"dance: error: {error}", file=sys.stderr)
+        message = describe_os_error(error) if isinstance(error, OSError) else error
+        print(f"dance: error: {message}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("dance: interrupted", file=sys.stderr)

@@ -5,7 +5,7 @@ import ipaddress
 import socket
 from typing import Any
 
-from dance_plugins.cli.arguments import add_model_option
+from dance_plugins.cli.arguments import add_device_option, add_model_option
 from dance_plugins.errors import DanceError
 from dance_plugins.storage.bundled import pretrained_archive
 
@@ -21,14 +21,13 @@ def add_parser(subparsers: Any) -> None:
     )
     parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
     add_model_option(parser)
+    add_device_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    import uvicorn
-
     from dance_plugins.advice.loading import load_advisor
     from dance_plugins.inference.loading import load_predictor
-    from dance_plugins.web.app import create_app
+    from dance_plugins.web.app import create_app, server_for
 
     # The port is taken first, so that a busy one is known before the models load.
     with _listen(arguments.host, arguments.port) as listener:
@@ -39,8 +38,8 @@ def run(arguments: argparse.Namespace) -> int:
         hosts = ["localhost", arguments.host, name] if is_local else ["*"]
         print("Loading the models...", flush=True)
         advisor, predictor = (
-            load_advisor(*arguments.model),
-            load_predictor(pretrained_archive("dance_ga")),
+            load_advisor(*arguments.model, cuda_device=arguments.device),
+            load_predictor(pretrained_archive("dance_ga"), cuda_device=arguments.device),
         )
         advisor.join(*_WARM_UP)
         predictor.predict(*_WARM_UP)
@@ -48,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
         if not is_local:
             print("Anyone who can reach this port can use it, and essays travel unencrypted.")
         print(f"DAnCE is at http://{name}:{port}/ (Ctrl-C stops it)", flush=True)
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False)).run([listener])
+        server_for(app).run([listener])
     return 0
 
 

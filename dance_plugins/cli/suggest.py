@@ -10,7 +10,9 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dance_plugins.cli.arguments import add_model_option
+from dance_plugins.advice.rules import LEVELS, RULES, active_rules
+from dance_plugins.cli.arguments import add_device_option, add_model_option, start_advisor
+from dance_plugins.cli.tables import print_table
 from dance_plugins.errors import DanceError, input_error
 
 if TYPE_CHECKING:
@@ -24,7 +26,7 @@ def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "suggest",
         help="get advice on the connectives of an essay",
-        description="Say where a connective does not fit, is missing or is not earned.",
+        description="Say where the links between clauses and sentences are faulty or do not fit.",
     )
     parser.set_defaults(run=run)
     parser.add_argument(
@@ -35,38 +37,78 @@ def add_parser(subparsers: Any) -> None:
     )
     parser.add_argument(
         "--eagerness",
-        choices=("cautious", "normal", "eager"),
+        choices=LEVELS,
         default="normal",
         help="how readily to advise (default: %(default)s)",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON list of the advice")
+    parser.add_argument(
+        "--without",
+        type=_rules,
+        action="extend",
+        default=[],
+        metavar="RULE,...",
+        help=f"switch off these of: {', '.join(RULES)}",
+    )
+    parser.add_argument(
+        "--comments",
+        type=Path,
+        metavar="OUT",
+        help="write the essay with its advice: a .docx with comments, or for text an .html page. "
+        "For several essays, a folder of them, with a table of the class",
+    )
     add_model_option(parser)
+    add_device_option(parser)
+
+
+def _rules(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    try:
+        active_rules("eager", names)
+    except DanceError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return names
 
 
 def run(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from dance_plugins.advice import printing
-    from dance_plugins.advice.loading import load_advisor
+    from dance_plugins.cli.comments import Handouts
 
-    advisor = cache(lambda: load_advisor(*arguments.model))
+    advisor = cache(lambda: start_advisor(arguments))
     reviews: dict[str, Review] = {}
     faults: list[DanceError] = []
-    for name, essay in _essays(arguments.files or [_STDIN], faults):
+    given = arguments.files or [_STDIN]
+    files = list(dict.fromkeys(file for name in given for file in _expand(name, faults)))
+    handouts = arguments.comments and Handouts(arguments.comments, given, files)
+    remarks = sys.stderr if arguments.json else sys.stdout
+    for name, essay in _essays(files, faults):
         loaded = advisor()
         title, total = printing.plain(name), len(essay.sentences)
         with tqdm(desc=title, total=total, unit=" sentences", disable=None, leave=False) as bar:
-            reviews[name] = review = loaded.review(essay, arguments.eagerness, bar.update)
+            review = loaded.review(essay, arguments.eagerness, bar.update, arguments.without)
+        reviews[name] = review
         for note in review.notes:
             print(printing.plain(f"dance: {name}: {note}"), file=sys.stderr)
-        if not arguments.json:
+        if arguments.json:
+            print(printing.plain(f"dance: {name}: {printing.overview(review)[0]}"), file=sys.stderr)
+        else:
             print(printing.describe_review(name, review), flush=True)
+        try:
+            if handouts:
+                print(printing.plain(f"Wrote {handouts.write(name, essay, review)}"), file=remarks)
+        except DanceError as error:
+            faults.append(error)
     if arguments.json:
         advice = [{"file": name} | a.to_json() for name, r in reviews.items() for a in r.advice]
         print(json.dumps(advice, indent=2))
-    if reviews and (len(reviews) > 1 or any(Path(name).is_dir() for name in arguments.files)):
-        summary = printing.summarize(list(reviews.values()))
-        print(summary, file=sys.stderr if arguments.json else sys.stdout)
+    if reviews and (len(reviews) > 1 or any(Path(name).is_dir() for name in given)):
+        pieces = sum(len(review.advice) for review in reviews.values())
+        print(f"Essays: {len(reviews):,}. Pieces of advice: {pieces:,}.", file=remarks)
+        print_table(printing.connective_table(list(reviews.values())), file=remarks)
+    if reviews and handouts and handouts.is_folder:
+        print(printing.plain(f"Wrote {handouts.write_table(reviews)}"), file=remarks)
     for fault in faults:
         print(printing.plain(f"dance: error: {fault}"), file=sys.stderr)
     return 1 if faults else 0
@@ -76,7 +118,7 @@ def _essays(names: Sequence[str], faults: list[DanceError]) -> Iterator[tuple[st
     """Go on past a bad file, which so costs neither the others' advice nor a model's loading."""
     from dance_plugins.text.essay_files import parse_essay, read_essay
 
-    for name in dict.fromkeys(file for given in names for file in _expand(given, faults)):
+    for name in names:
         try:
             if name != _STDIN:
                 yield name, read_essay(Path(name))

@@ -3,6 +3,8 @@
 import os
 from typing import Any
 
+from dance_plugins.devices import choose_device
+
 
 def load_predictor(
     archive: str | os.PathLike[str], name: str = "connective", cuda_device: int | None = None
@@ -12,9 +14,7 @@ def load_predictor(
     It runs on the first GPU if there is one, unless `cuda_device` names another, or -1 for the CPU.
     """
     import dance_plugins.plugin  # noqa: F401, I001 (first, since it explains a missing AllenNLP)
-    import torch
     from allennlp.predictors import Predictor
 
-    if cuda_device is None:
-        cuda_device = 0 if torch.cuda.is_available() else -1
-    return Predictor.from_path(os.fspath(archive), name, cuda_device, import_plugins=False)
+    device = choose_device(cuda_device)
+    return Predictor.from_path(os.fspath(archive), name, device, import_plugins=False)

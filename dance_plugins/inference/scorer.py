@@ -3,19 +3,24 @@
 import hashlib
 import secrets
 import threading
-from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
-from more_itertools import chunked
-from scipy.special import softmax
+from cachetools import LRUCache
 
-_BATCH_SIZE = 32
+from dance_plugins.corpora.pair import Pair
+
 _REMEMBERED_PAIRS = 20_000
 
 Probabilities = Mapping[str, float]
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    """SciPy's would add half a second to every start."""
+    weights = np.exp(logits - logits.max())
+    return weights / weights.sum()
 
 
 @dataclass(frozen=True)
@@ -31,44 +36,59 @@ class Calibration:
         return dict(zip(probabilities, softmax(logs).tolist(), strict=True))
 
 
-class Scorer:
-    """Scores a pair once. It remembers a keyed hash of the pair, and never its text."""
+class Model(Protocol):
+    """Threads may call it at once."""
 
-    def __init__(self, predictor: Any, calibration: Calibration | None = None) -> None:
-        self.predictor = predictor
+    @property
+    def labels(self) -> Sequence[str]: ...
+
+    def probabilities(self, pair: Pair) -> Probabilities: ...
+
+
+class PredictorModel:
+    """A model behind one of AllenNLP's predictors."""
+
+    def __init__(self, predictor: Any) -> None:
         self.labels: Sequence[str] = predictor.labels
+        self._predictor, self._lock = predictor, threading.Lock()
+
+    def probabilities(self, pair: Pair) -> Probabilities:
+        row: dict[str, Any] = {
+            name: getattr(pair, name) for name in ("first", "second", "before", "after")
+        }
+        if pair.written:
+            row |= {"text": pair.written[0], "connective_span": pair.written[1:]}
+        with self._lock:
+            return self._predictor.predict_json(row)["probabilities"]
+
+
+class Scorer:
+    """Scores each pair by itself, so that no other text can change its probabilities.
+
+    It remembers them under a keyed hash of the pair, and never keeps the text.
+    """
+
+    def __init__(self, model: Model, calibration: Calibration | None = None) -> None:
+        self.model = model
+        self.labels = model.labels
         self.calibration = calibration or Calibration()
         self.pairs_scored = 0
-        self._known: OrderedDict[bytes, Probabilities] = OrderedDict()
+        self._known: LRUCache[bytes, Probabilities] = LRUCache(_REMEMBERED_PAIRS)
         self._secret = secrets.token_bytes(16)
         self._lock = threading.Lock()
 
-    def score(self, pairs: Sequence[tuple[str, str]]) -> list[Probabilities]:
-        keys = [self._key(*pair) for pair in pairs]
-        by_length = sorted(dict(zip(keys, pairs, strict=True)).items(), key=_length)
+    def score(self, pair: Pair) -> Probabilities:
+        text = repr((pair.first, pair.second, pair.before, pair.after, pair.written)).encode()
+        key = hashlib.blake2b(text, key=self._secret, digest_size=16).digest()
         with self._lock:
-            new = [item for item in by_length if item[0] not in self._known]
-            for batch in chunked(new, _BATCH_SIZE):
-                inputs = [{"first": first, "second": second} for _, (first, second) in batch]
-                predictions = self.predictor.predict_batch_json(inputs)
-                for (key, _), prediction in zip(batch, predictions, strict=True):
-                    self._known[key] = self.calibration.apply(prediction["probabilities"])
-            self.pairs_scored += len(new)
-            scores = [self._known[key] for key in keys]
-            for key in keys:
-                self._known.move_to_end(key)
-            while len(self._known) > _REMEMBERED_PAIRS:
-                self._known.popitem(last=False)
+            scores = self._known.get(key)
+        if scores is None:
+            scores = self.calibration.apply(self.model.probabilities(pair))
+            with self._lock:
+                self._known[key] = scores
+                self.pairs_scored += 1
         return scores
 
     def forget(self) -> None:
         with self._lock:
             self._known.clear()
-
-    def _key(self, first: str, second: str) -> bytes:
-        text = f"{first}\0{second}".encode(errors="surrogatepass")
-        return hashlib.blake2b(text, key=self._secret, digest_size=16).digest()
-
-
-def _length(item: tuple[bytes, tuple[str, str]]) -> int:
-    return len(item[1][0]) + len(item[1][1])

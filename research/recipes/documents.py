@@ -1,25 +1,25 @@
-"""Paragraphs of the novels and of Wikipedia, by the split that the miner gave their document."""
+"""Paragraphs of the books and of Wikipedia, by the split of their document in the named corpora."""
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from dance_plugins.advice.finding import find_sites
 from dance_plugins.advice.site import Site
-from dance_plugins.corpora.datasets import SPLITS, read_pairs
+from dance_plugins.corpora import texts
+from dance_plugins.data.datasets import SPLITS, read_pairs
 from dance_plugins.errors import DanceError
 from dance_plugins.mining.holes import has_hole
 from dance_plugins.mining.inputs import Inputs
+from dance_plugins.settings import cache_dir
 from dance_plugins.storage.versioned import read_json
 from dance_plugins.storage.writing import atomic_write
 from dance_plugins.text.essay import Essay
 
-MINED = {"wikipedia": Path("corpora/wikipedia"), "novels": Path("corpora/novels8")}
+GENRES = {"wikipedia": ("wikipedia20", texts.WIKIPEDIA), "novels": ("books8", texts.FICTION)}
 _CHARACTERS = range(150, 1201)
 _MOST_OF_A_DOCUMENT = {"wikipedia": 3, "novels": 40}
 
@@ -30,17 +30,11 @@ class Sampled(NamedTuple):
     text: str
 
 
-def data_dir() -> Path:
-    if not os.environ.get("DANCE_DATA_DIR"):
-        raise DanceError("set DANCE_DATA_DIR to a folder with novels/ and wikipedia/")
-    return Path(os.environ["DANCE_DATA_DIR"])
-
-
 @cache
 def paragraphs(genre: str) -> dict[str, list[Sampled]]:
-    """Reading all of the text takes a minute, so the sample is kept beside the mined corpus."""
-    path = MINED[genre].with_name(f"paragraphs_of_{genre}.json")
-    if not path.exists() or path.stat().st_mtime < (MINED[genre] / "train.jsonl").stat().st_mtime:
+    """Reading all of the text takes a minute, so the sample is kept in the cache."""
+    path = cache_dir() / "corpora" / f"paragraphs-of-{genre}.json"
+    if not path.exists():
         with atomic_write(path) as file:
             json.dump(_sample(genre), file)
     return {split: [Sampled(*row) for row in rows] for split, rows in read_json(path).items()}
@@ -51,16 +45,18 @@ def _sample(genre: str) -> dict[str, list[Sampled]]:
 
     A document that has no pair in the mined corpus is in no split.
     """
-    split_of = {p.source: split for split in SPLITS for p in read_pairs(f"{MINED[genre]}/{split}")}
+    corpus, published = GENRES[genre]
+    split_of = {pair.source: split for split in SPLITS for pair in read_pairs(f"{corpus}/{split}")}
     by_source: dict[str, list[str]] = {}
-    for batch in Inputs([data_dir() / genre]).batches():
+    for batch in Inputs(list(texts.text_files(published).values())).batches():
         for source, text, _ in batch.paragraphs:
             if source in split_of and len(text) in _CHARACTERS and text[0] not in "“\"‘'":
                 by_source.setdefault(source, []).append(text)
     found: dict[str, list[Sampled]] = {split: [] for split in SPLITS}
-    extracted = genre == "wikipedia"
-    for source, texts in by_source.items():
-        whole = (text for text in sorted(texts, key=_rank) if not has_hole(text, extracted))
+    for source, own in by_source.items():
+        whole = (
+            text for text in sorted(own, key=_rank) if not has_hole(text, genre == "wikipedia")
+        )
         kept = islice(whole, _MOST_OF_A_DOCUMENT[genre])
         found[split_of[source]] += (Sampled(genre, source, text) for text in kept)
     return {split: sorted(found[split], key=lambda p: _rank(p.text)) for split in SPLITS}
@@ -75,5 +71,4 @@ def sites_of(text: str) -> Iterator[Site]:
         essay = Essay.from_text(text)
     except DanceError:  # A paragraph in another language.
         return
-    for sites, _ in find_sites(essay):
-        yield from sites
+    yield from find_sites(essay)

@@ -1,9 +1,10 @@
-"""Calibrate the adviser and put all models into the package: python -m research.recipes.ship"""
+"""Put the adviser's models into the package, calibrated: python -m research.recipes.ship"""
 
 import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,20 +12,25 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from dance_plugins.advice.lexicon import LEXICONS
-from dance_plugins.advice.loading import CALIBRATION_FILE, CALIBRATION_FORMAT
+from dance_plugins.advice.lexicon import CLAUSES, SENTENCES
+from dance_plugins.advice.loading import CALIBRATION_FILE, CALIBRATION_FORMAT, DEFAULT_ARCHIVES
+from dance_plugins.corpora.pair import NO_CONNECTIVE
+from dance_plugins.discourse.inventory import CONNECTIVES
 from dance_plugins.errors import DanceError
 from dance_plugins.evaluation.calibration import calibration
 from dance_plugins.experiments.runs import RunFolder
-from dance_plugins.inference.scorer import Calibration
-from dance_plugins.storage.bundled import pretrained_archive
+from dance_plugins.inference.exported import load_exported
+from dance_plugins.inference.scorer import Calibration, Model
 from dance_plugins.storage.versioned import write_stored
 from dance_plugins.storage.writing import atomic_path
+from research.recipes.documents import GENRES, paragraphs, sites_of
 
 RUNS = {
-    "dance_ga": RunFolder(Path("runs/papers/novels5/dance_ga/seed-13")),
-    **{u: RunFolder(Path(f"runs/advice/advice_{u}/transformer/seed-13")) for u in LEXICONS},
+    CLAUSES: Path("runs/advice/advice_clauses/transformer/seed-13"),
+    SENTENCES: Path("runs/papers/wikipedia20/transformer/seed-13"),
 }
+# The sites of running text that each model is calibrated on, from Wikipedia and from the novels.
+_SITES = {CLAUSES: (450, 250), SENTENCES: (600, 200)}
 
 
 def _arrays(rows: Sequence[dict[str, Any]]) -> tuple[list[str], np.ndarray, np.ndarray]:
@@ -58,17 +64,32 @@ def _describe(rows: Sequence[dict[str, Any]]) -> str:
     return f"calibration error {error:.1%}, accuracy {(probabilities.argmax(1) == gold).mean():.1%}"
 
 
+def _scored_sites(unit: str, model: Model) -> list[dict[str, Any]]:
+    """Validation text as the adviser reads it, so the labels have their natural shares."""
+    rows = []
+    for genre, count in zip(GENRES, _SITES[unit], strict=True):
+        found = (site for each in paragraphs(genre)["validation"] for site in sites_of(each.text))
+        for site in islice((site for site in found if site.unit == unit), count):
+            gold = (
+                CONNECTIVES[site.observed].stand_in(model.labels)
+                if site.observed
+                else NO_CONNECTIVE
+            )
+            rows.append({"gold": gold, "probabilities": model.probabilities(site.pair)})
+    return rows
+
+
 def main() -> None:
-    fitted = {unit: fit_calibration(RUNS[unit].read_predictions("validation")) for unit in LEXICONS}
-    for name, run in RUNS.items():
-        with atomic_path(pretrained_archive(name)) as scratch:
-            shutil.copyfile(run.archive, scratch)
+    for unit, run in RUNS.items():
+        with atomic_path(DEFAULT_ARCHIVES[unit]) as scratch:
+            shutil.copyfile(RunFolder(run).archive, scratch)
+    fitted = {}
+    for unit, model in load_exported(DEFAULT_ARCHIVES).items():
+        rows = _scored_sites(unit, model)
+        fitted[unit] = fit = fit_calibration(rows)
+        after = [row | {"probabilities": fit.apply(row["probabilities"])} for row in rows]
+        print(f"{unit}, validation: {_describe(rows)}; calibrated: {_describe(after)}")
     write_stored(CALIBRATION_FILE, *CALIBRATION_FORMAT, {u: asdict(c) for u, c in fitted.items()})
-    for unit, fit in fitted.items():
-        if RUNS[unit].predictions("test").exists():
-            rows = RUNS[unit].read_predictions("test")
-            after = [row | {"probabilities": fit.apply(row["probabilities"])} for row in rows]
-            print(f"{unit}, test: {_describe(rows)}; calibrated: {_describe(after)}")
 
 
 if __name__ == "__main__":

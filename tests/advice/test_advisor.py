@@ -1,9 +1,12 @@
 import pytest
 
 from dance_plugins import DanceError, load_advisor
-from dance_plugins.advice.decisions import EAGERNESS, decide
+from dance_plugins.advice.decisions import decide
+from dance_plugins.advice.rules import LEVELS, RULES
+from dance_plugins.corpora.pair import Pair
 from dance_plugins.inference import scorer as scoring
 from dance_plugins.inference.scorer import Calibration
+from dance_plugins.text.essay import Essay
 from research.recipes.ship import fit_calibration
 from tests.advising import sites, sure_advisor
 
@@ -27,25 +30,62 @@ from tests.advising import sites, sure_advisor
     ],
 )
 def test_the_kinds_of_advice(text, opinion, expected):
-    advice = sure_advisor(**opinion).suggest(text)
+    advice = sure_advisor(**opinion).suggest(text, "eager")
     assert [(a.kind, s.connective, s.relation) for a in advice for s in a.suggestions] == expected
 
 
-def test_more_eagerness_never_means_less_advice():
-    (site,) = sites("We left and it was early.")
-    shares = [i / 1000 for i in range(1, 1000)]
-    cautious, normal, eager = (
-        {p for p in shares if decide(site, {"but": p, "and": 1 - p}, thresholds)}
-        for thresholds in EAGERNESS.values()
+def levels(text, written, other):
+    (site,) = sites(text)
+    faults = (decide(site, {other: i / 1000, written: 1 - i / 1000}) for i in range(500, 1000))
+    return [fault and fault.level for fault in faults]
+
+
+def test_surer_advice_is_given_at_a_more_cautious_level():
+    found = levels("We left and it was early.", "and", "but")
+    assert list(dict.fromkeys(found)) == [None, *reversed(LEVELS)]
+
+
+def test_the_writers_if_is_trusted_more_than_the_writers_and():
+    after_if = levels("We leave if it is early.", "if", "because")
+    assert after_if.count(None) > levels("We leave and it is early.", "and", "because").count(None)
+
+
+def test_unproven_rules_are_for_the_eager_and_any_rule_can_be_switched_off():
+    advisor, text = sure_advisor(sentences="therefore"), "It rained. We left and it was early."
+    assert [a.rule for a in advisor.suggest(text)] == ["wrong-connective"]
+    assert advisor.scorers["sentences"].pairs_scored == 0
+    insert, _ = advisor.suggest(text, "eager")
+    assert (insert.rule, insert.sureness, insert.previous) == (
+        "missing-link",
+        "possible",
+        "It rained.",
     )
-    assert set() < cautious < normal < eager
-    assert min(eager) > 0.6
+    assert advisor.suggest(text, "eager", without=RULES) == []
+    with pytest.raises(DanceError, match="there is no rule 'splice'"):
+        advisor.suggest(text, without=["splice"])
+
+
+def test_a_paragraphs_opening_link_and_or_are_judged():
+    advisor = sure_advisor("because", "however")
+    text = "We stay in or we get wet.\n\nTherefore, the sun is out."
+    assert [(a.observed, a.rule) for a in advisor.suggest(text, "eager")] == [
+        ("or", "wrong-connective"),
+        ("Therefore", "paragraph-opener"),
+    ]
+
+
+def test_a_crowded_sentence_gets_a_note_and_costs_no_score():
+    advisor = sure_advisor()
+    for count, cause in ((40, "over 20 places"), (300, "over 400 words")):
+        review = advisor.review(Essay.from_text("I ran and " * count + "I sat."))
+        assert cause in review.notes[0] and (review.words_read, review.advice) == (0, [])
+    assert advisor.scorers["clauses"].pairs_scored == 0
 
 
 def test_suggestions_are_ranked_and_at_most_three():
     (site,) = sites("We left and it was early.")
     scores = {"and": 0.001, "although": 0.2, "but": 0.599, "so": 0.11, "if": 0.09}
-    assert [k for k, _ in decide(site, scores, EAGERNESS["normal"]).ranked] == [
+    assert [choice.connective for choice in decide(site, scores).choices] == [
         "but",
         "although",
         "so",
@@ -54,17 +94,16 @@ def test_suggestions_are_ranked_and_at_most_three():
 
 def test_an_edit_has_only_the_places_that_read_it_scored_again():
     advisor = sure_advisor()
-    text = " ".join(f"We left town {n} and it was early." for n in range(20))
-    advice = advisor.suggest(text)
-    assert [scorer.pairs_scored for scorer in advisor.scorers.values()] == [20, 19]
-    assert len(advisor.suggest(advice[7].suggestions[0].edit.apply(text))) == 19
-    assert [scorer.pairs_scored for scorer in advisor.scorers.values()] == [20, 21]
+    text = "\n\n".join(f"It was day {n}. We left town and it was early." for n in range(20))
+    assert len(advisor.suggest(text)) == advisor.scorers["clauses"].pairs_scored == 20
+    advisor.suggest(text.replace("day 7", "night 7"))
+    assert advisor.scorers["clauses"].pairs_scored == 21
 
 
 def test_the_memory_of_scores_is_bounded_and_holds_no_text(monkeypatch):
     monkeypatch.setattr(scoring, "_REMEMBERED_PAIRS", 3)
     scorer = sure_advisor().scorers["clauses"]
-    assert len(scorer.score([("secret", str(n)) for n in range(10)])) == 10
+    assert all(scorer.score(Pair("secret", str(n))) for n in range(10))
     assert len(scorer._known) == 3
     assert "secret" not in repr(scorer._known)
 
@@ -86,6 +125,25 @@ def test_joining():
 def test_what_cannot_be_joined(second, message):
     with pytest.raises(DanceError, match=message):
         sure_advisor().join("Il pleuvait.", second)
+
+
+@pytest.mark.parametrize(
+    ("second", "goes_on"),
+    [
+        ("But we left.", "we left."),
+        ("And yet, however, we left.", "we left."),
+        ("So we left.", "we left."),
+        ("Because we left.", "we left."),
+        ("As a result, we left.", "we left."),
+        ("When the bus came, we left.", "we left when the bus came."),
+        ("So many people left.", "so many people left."),
+        ("For years we waited.", "for years we waited."),
+        ("Mom said no.", "Mom said no."),
+    ],
+)
+def test_join_never_writes_two_connectives_in_a_row(second, goes_on):
+    link = sure_advisor("because").join("It rained.", second).links[0]
+    assert link.rewrite == f"It rained because {goes_on}"
 
 
 def test_any_trained_model_can_advise(trained_archive, tmp_path):

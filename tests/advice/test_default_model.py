@@ -1,4 +1,4 @@
-"""The models that come with the package. Those on RoBERTa skip where it cannot be had."""
+"""The models that come with the package. Those on ModernBERT skip where it cannot be had."""
 
 import os
 import subprocess
@@ -6,11 +6,13 @@ import sys
 
 import pytest
 
+from benchmarks import ESSAY
 from benchmarks.advice_quality import Connective, swap
 from dance_plugins import load_predictor
 from dance_plugins.cli.main import main
-from dance_plugins.storage.bundled import PRETRAINED
-from tests.training import ROOT
+from dance_plugins.corpora.pair import Pair
+from dance_plugins.inference.scorer import PredictorModel
+from dance_plugins.storage.bundled import PRETRAINED, pretrained_archive
 
 
 def test_the_weights_stay_small():
@@ -26,22 +28,55 @@ def test_the_dance_model_predicts_with_no_training(capsys):
 
 
 def test_the_planted_faults_of_the_sample_essay_are_found(default_advisor):
-    advice = default_advisor.suggest(ROOT / "examples/essay.txt")
+    advice = default_advisor.suggest(ESSAY)
     found = {(each.observed, each.suggestions[0].relation) for each in advice}
     assert {("although", "cause"), ("because", "contrast")} <= found
     assert "so" in dict(found)
     assert len(advice) <= 10
 
 
-def test_a_place_scores_nearly_the_same_alone_and_in_an_essay(default_advisor):
-    scorer, pair = default_advisor.scorers["clauses"], ("We left", "it was late.")
-    scorer.forget()
-    (alone,) = scorer.score([pair])
-    scorer.forget()
-    together = scorer.score([("The old ferry did not sail that night", "the wind rose."), pair])
-    # Padding changes the last bits of attention, and rounding to integers magnifies that.
-    assert together[1] == pytest.approx(alone, abs=0.1)
-    assert max(together[1], key=together[1].get) == max(alone, key=alone.get)
+def test_a_place_scores_the_same_alone_and_among_other_paragraphs(default_advisor):
+    def probability(text):
+        default_advisor.scorers["clauses"].forget()
+        advice = default_advisor.suggest(text, "eager")
+        return next(a for a in advice if a.observed == "although").suggestions[0].probability
+
+    place = "He failed the test although he had not studied."
+    among = (
+        f"The old ferry did not sail, and the wind rose.\n\n{place}\n\nWe left when it was late."
+    )
+    assert probability(among) == pytest.approx(probability(place), abs=1e-6)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("unit", ["clauses", "sentences"])
+def test_the_export_agrees_with_its_archive(default_advisor, unit):
+    pairs = [
+        Pair("We stayed in.", "It was raining."),
+        Pair("It was cold.", "We swam.", before="I know."),
+    ]
+    archived = PredictorModel(load_predictor(pretrained_archive(unit), cuda_device=-1))
+    for pair in pairs:
+        ours, theirs = (
+            m.probabilities(pair) for m in (default_advisor.scorers[unit].model, archived)
+        )
+        assert max(ours, key=ours.get) == max(theirs, key=theirs.get)
+        # Each rounds to 8 bits in its own way.
+        assert ours == pytest.approx(theirs, abs=0.2)
+
+
+def test_advice_needs_neither_allennlp_nor_pytorch(default_advisor, pytestconfig):
+    program = """
+import sys
+from dance_plugins.cli.main import main
+main(["join", "It rained.", "We left."])
+print({"allennlp", "torch", "transformers"} & set(sys.modules))
+"""
+    cache = {"DANCE_CACHE_DIR": str(pytestconfig.cache.mkdir("dance"))}
+    result = subprocess.run(
+        [sys.executable, "-c", program], env=os.environ | cache, capture_output=True
+    )
+    assert result.stdout.endswith(b"we left.\nset()\n"), result.stderr
 
 
 def test_join(default_advisor):
@@ -50,8 +85,10 @@ def test_join(default_advisor):
     assert "cause" in {link.relation for link in joining.links}
 
 
+@pytest.mark.slow
 def test_offline_with_no_base_model(tmp_path):
     offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}
+    offline["DANCE_CACHE_DIR"] = str(tmp_path)
     result = subprocess.run(
         [sys.executable, "-m", "dance_plugins.cli", "join", "It rained.", "We left."],
         env=os.environ | offline,

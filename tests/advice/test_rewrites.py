@@ -45,6 +45,7 @@ def rewritten(text, observed, offer):
         ("It rained. I left.", None, "however", "It rained. However, I left."),
         ("It rained. Mary left.", None, "however", "It rained. However, Mary left."),
         ("It rained. French cooks left.", None, "then", "It rained. Then, French cooks left."),
+        ("It rained. Mom said no.", None, "however", "It rained. However, Mom said no."),
         ("It rained. NASA left.", None, "however", "It rained. However, NASA left."),
         # Not grammatical there, and so not offered.
         ("When it rained, we left.", "when", "but", None),
@@ -82,7 +83,7 @@ def test_what_is_no_place_for_advice(text):
 
 def test_the_model_sees_neither_the_word_nor_its_comma():
     texts = ["We left, and it was late.", "We left because it was late.", "If it was late, We left"]
-    assert {(s.first, s.second.rstrip(".")) for t in texts for s in sites(t)} == {
+    assert {(s.pair.first, s.pair.second.rstrip(".")) for t in texts for s in sites(t)} == {
         ("We left", "it was late")
     }
 

@@ -1,0 +1,72 @@
+"""What a teacher hands back: a Word document with comments, a page to print, a class's table."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from dance_plugins.advice.printing import CAVEAT, choices, overview, plain
+from dance_plugins.advice.results import Advice, Review
+from dance_plugins.storage.templates import render
+from dance_plugins.text.essay import Essay
+from dance_plugins.text.word import WordDocument
+from dance_plugins.text.word_comments import Comment, add_comments
+
+
+def suffix_for(essay: Essay) -> str:
+    return ".docx" if isinstance(essay.document, WordDocument) else ".html"
+
+
+def commented(essay: Essay, review: Review, title: str) -> bytes:
+    """The file, of the kind that `suffix_for` names."""
+    if isinstance(essay.document, WordDocument):
+        comments = [Comment(*_words_of(a, essay.text), _comment(a)) for a in review.advice]
+        return add_comments(essay.document.content, comments)
+    return _page(essay, review, title).encode()
+
+
+def _words_of(advice: Advice, text: str) -> tuple[int, int]:
+    """A gap or a comma is too small to see, so the comment takes in the word next to it."""
+    start, end = advice.start, advice.end
+    if start == end:
+        while end < len(text) and not text[end].isspace():
+            end += 1
+    elif not text[start].isalnum():
+        while start and text[start - 1].isalnum():
+            start -= 1
+    return start, end
+
+
+def _comment(advice: Advice) -> list[str]:
+    return [f"{advice.message} ({advice.sureness.capitalize()}.)", *choices(advice)]
+
+
+def _page(essay: Essay, review: Review, title: str) -> str:
+    """Each paragraph is followed by its advice, so that both are on one sheet."""
+    text, parts, done = essay.text, [], 0
+    waiting = list(enumerate(review.advice, 1))[::-1]
+    for end in [*(block.end for block in essay.document.blocks), len(text)]:
+        runs, notes = [], []
+        while waiting and waiting[-1][1].start < end:
+            number, advice = waiting.pop()
+            start, stop = (max(done, at) for at in _words_of(advice, text))
+            runs.append((text[done:start], text[start:stop], number))
+            notes.append((number, advice))
+            done = stop
+        runs.append((text[done:end].rstrip(), "", 0))
+        runs[0] = (runs[0][0].lstrip("\r\n"), *runs[0][1:])
+        parts += [(runs, notes)] if notes or runs[0][0] else []
+        done = max(done, end)
+    summary = dict.fromkeys(
+        [*overview(review), CAVEAT, *(n.capitalize() + "." for n in review.notes)]
+    )
+    return render("advice/handout.jinja", title=plain(title), parts=parts, summary=summary)
+
+
+def class_table(reviews: Mapping[str, Review]) -> list[list[object]]:
+    """A row for each essay, with its number of pieces of advice by rule."""
+    rules = list(dict.fromkeys(rule for review in reviews.values() for rule in review.rules))
+    rows: list[list[object]] = [["essay", "words read", "words left alone", "advice", *rules]]
+    for name, review in reviews.items():
+        counts = Counter(advice.rule for advice in review.advice)
+        sizes = review.words_read, review.left_alone.total(), counts.total()
+        rows.append([name, *sizes, *(counts[rule] for rule in rules)])
+    return rows

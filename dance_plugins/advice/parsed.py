@@ -1,0 +1,72 @@
+"""A sentence of an essay with its parse, and the edits that can be made to it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from dance_plugins.advice.casing import in_mid_sentence
+from dance_plugins.advice.results import Edit
+from dance_plugins.advice.site import Choice
+from dance_plugins.corpora.pair import NO_CONNECTIVE
+from dance_plugins.discourse.connection import Connection
+from dance_plugins.discourse.finder import find_connections
+from dance_plugins.text.document import Stretch
+from dance_plugins.text.essay import Sentence
+from dance_plugins.text.prose import Prose
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Span, Token
+
+Change = tuple[Prose, int, int, str]
+"""Put the text in place of a stretch of the prose."""
+
+
+@dataclass(frozen=True)
+class Parsed:
+    essay: str
+    sentence: Sentence
+    doc: Doc
+    following: Doc | None
+    """The parse of the next sentence of the paragraph."""
+
+    @property
+    def prose(self) -> Prose:
+        return self.sentence.prose
+
+    @cached_property
+    def connections(self) -> list[Connection]:
+        return list(find_connections(self.doc[:]))
+
+    def span(self, words: Span) -> Stretch:
+        return self.prose.span(words.start_char, words.end_char)
+
+    def is_protected(self, word: Token) -> bool:
+        return bool(self.prose.protected[word.idx])
+
+    def change(self, words: Span, text: str) -> Change:
+        return self.prose, words.start_char, words.end_char, text
+
+    def lowered(self, word: Token) -> str:
+        """The first letter of `word`, once it no longer opens a sentence."""
+        near = f"{self.sentence.before} {self.prose.text} {self.sentence.after}"
+        is_name = re.search(rf"[a-z,] {re.escape(word.text)}\b", near) and word.tag_.startswith("N")
+        return word.text[0] if is_name else in_mid_sentence(word)
+
+    def edit(self, *changes: Change) -> Edit | None:
+        """One edit for changes in the order of the text, or None if one would damage markup."""
+        changes = tuple(c for c in changes if c[0].text[c[1] : c[2]] != c[3])
+        if not changes or not all(prose.is_editable(a, b) for prose, a, b, _ in changes):
+            return None
+        spans = [prose.span(start, end) for prose, start, end, _ in changes]
+        text, done = "", spans[0][0]
+        for (start, end), (*_, new) in zip(spans, changes, strict=True):
+            text, done = text + self.essay[done:start] + new, end
+        return Edit(spans[0][0], done, text)
+
+    def choice(self, title: str, *changes: Change, connective: str = NO_CONNECTIVE) -> list[Choice]:
+        """The choice, if it can be made."""
+        edit = self.edit(*changes)
+        return [] if edit is None else [Choice(title, edit, connective)]

@@ -1,0 +1,119 @@
+import pytest
+
+from dance_plugins.advice.advisor import Advisor
+from tests.advising import sure_advisor
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "rewrites"),
+    [
+        (
+            "comma-splice",
+            "The bus was late, we walked home.",
+            ["The bus was late. We walked home.", "The bus was late; we walked home."],
+        ),
+        (
+            "adverb-as-conjunction",
+            "I was tired, however I went.",
+            ["I was tired; however, I went.", "I was tired. However, I went."],
+        ),
+        ("conjunction-as-adverb", "We went. Although, it rained.", ["However, it rained."]),
+        (
+            "conjunction-as-adverb",
+            "Although, it rained, we went.",
+            ["Although it rained, we went."],
+        ),
+        (
+            "doubled-link",
+            "Although it rained, but we went out.",
+            ["Although it rained, we went out.", "It rained, but we went out."],
+        ),
+        (
+            "doubled-link",
+            "Because it rained, so we stayed in.",
+            ["Because it rained, we stayed in.", "It rained, so we stayed in."],
+        ),
+        ("fragment", "If it rains. We stay in.", ["If it rains, we stay in."]),
+        ("fragment", "We stayed in. Because it rained.", ["We stayed in because it rained."]),
+        (
+            "fragment",
+            "We keep pets. Such as cats and dogs.",
+            ["We keep pets, such as cats and dogs."],
+        ),
+        ("wrong-complement", "We went out despite it rained.", ["We went out although it rained."]),
+        ("wrong-complement", "She was sad because of he left.", ["She was sad because he left."]),
+        (
+            "wrong-complement",
+            "Although the heavy rain, we went out.",
+            ["Despite the heavy rain, we went out."],
+        ),
+        (
+            "wrong-complement",
+            "Even he tried, he failed.",
+            ["Even if he tried, he failed.", "Even though he tried, he failed."],
+        ),
+        (
+            "misformed-phrase",
+            "In the other hand, it is cheap.",
+            ["On the other hand, it is cheap."],
+        ),
+        (
+            "misused-phrase",
+            "Cats like fish. On the contrary, dogs like meat.",
+            ["In contrast, dogs like meat.", "On the other hand, dogs like meat."],
+        ),
+        (
+            "repeated-opener",
+            "Also, we ran. Also, we swam. Also, we sang.",
+            ["In addition, we sang.", "Moreover, we sang."],
+        ),
+    ],
+)
+def test_each_fault_has_its_rule_message_and_rewrites(rule, text, rewrites):
+    (advice,) = Advisor({}).suggest(text, "eager")
+    assert (advice.rule, [each.rewrite for each in advice.suggestions]) == (rule, rewrites)
+    assert advice.message.endswith(".")
+    for each in advice.suggestions:
+        assert each.edit.apply(text) == text.replace(advice.sentence, each.rewrite)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "When the bus was late, we walked home.",
+        "The bus was late, she said.",
+        "The bus, I think, was late.",
+        "The bus was late, the road was wet, and we walked home.",
+        "The bus was late, and without an umbrella, we got wet.",
+        "That is to say, we walked home.",
+        "Not only is it cheap, it is fast.",
+        "She wrote, “The bus was late, we walked home.”",
+        "When it rained, however, we left.",
+        "Although, as we saw, it rained, we went out.",
+        "Although it rained, we went out, but we came back soon.",
+        "Why did we stay? Because it rained.",
+        "Since 1991 the town has been quiet.",
+        "Despite the rain, we went out.",
+        "During the war many people left the town.",
+        "Even I could see the ship.",
+        "It is not cheap. On the contrary, it costs a fortune.",
+    ],
+)
+def test_sound_sentences_get_no_advice(text):
+    assert Advisor({}).suggest(text, "eager") == []
+
+
+def test_the_model_chooses_a_splices_connective_if_the_link_is_clear():
+    def titles(opinion):
+        (advice,) = sure_advisor(opinion).suggest("The bus was late, we walked home.")
+        return [each.title for each in advice.suggestions]
+
+    assert titles("so") == ["so", "a full stop", "a semicolon"]
+    assert titles("and") == ["a full stop", "a semicolon", "and"]
+
+
+def test_on_the_other_hand_with_no_contrast():
+    text = "It is cheap. On the other hand, it is fast."
+    (advice,) = sure_advisor(sentences="moreover").suggest(text)
+    assert (advice.rule, advice.previous) == ("misused-phrase", "It is cheap.")
+    assert sure_advisor(sentences="however").suggest(text) == []
