@@ -1,4 +1,4 @@
-"""The routes. No text of a request is stored or logged."""
+"""The page, the routes and their errors. No text of a request is stored or logged."""
 
 import json
 import threading
@@ -6,24 +6,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from fastapi import APIRouter, FastAPI, Request, Response
+import uvicorn
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from dance_plugins.advice.advisor import Advisor
-from dance_plugins.advice.results import Joining
 from dance_plugins.errors import DanceError
 from dance_plugins.settings import VERSION
-from dance_plugins.text.essay import Essay
-from dance_plugins.web.guards import MAX_BODY_BYTES, Guards
-from dance_plugins.web.schemas import EssayAnswer, EssayRequest, PairRequest, Prediction, Problem
+from dance_plugins.web.api import api
+from dance_plugins.web.guards import Guards
+from dance_plugins.web.work import AbandonedError
 
 _STATIC = Path(__file__).parent / "static"
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-_PROBLEMS: Any = {
-    413: {"model": Problem, "description": f"The body has over {MAX_BODY_BYTES:,} bytes."},
-    422: {"model": Problem, "description": "The body is malformed, or its text is not usable."},
-}
 
 
 def create_app(advisor: Advisor, clause_predictor: Any, hosts: Sequence[str] = ("*",)) -> FastAPI:
@@ -34,7 +30,9 @@ def create_app(advisor: Advisor, clause_predictor: Any, hosts: Sequence[str] = (
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
     for kind in (DanceError, RequestValidationError, 400):
         app.add_exception_handler(kind, _unusable)
-    app.include_router(_api(advisor, clause_predictor))
+    app.add_exception_handler(AbandonedError, _abandoned)
+    app.state.stopping = threading.Event()
+    app.include_router(api(advisor, clause_predictor, app.state.stopping))
     for path in _STATIC.iterdir():
         _serve_file(app, path)
 
@@ -46,28 +44,17 @@ def create_app(advisor: Advisor, clause_predictor: Any, hosts: Sequence[str] = (
     return app
 
 
-def _api(advisor: Advisor, clause_predictor: Any) -> APIRouter:
-    """These routes are not `async`, so they run in threads and leave the server free."""
-    api, lock = APIRouter(prefix="/api", responses=_PROBLEMS), threading.Lock()
+def server_for(app: FastAPI) -> uvicorn.Server:
+    """On Ctrl-C, uvicorn waits for the requests under way, and so they are told to stop."""
 
-    @api.post("/suggest")
-    def suggest(request: EssayRequest) -> EssayAnswer:
-        """Advice on an essay's connectives."""
-        review = advisor.review(Essay.from_text(request.text, request.markdown), request.eagerness)
-        return EssayAnswer(advice=review.advice, notes=review.notes)
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: Any = None) -> None:
+            app.state.stopping.set()
+            await super().shutdown(sockets)
 
-    @api.post("/join")
-    def join(request: PairRequest) -> Joining:
-        """The best ways to link two sentences."""
-        return advisor.join(request.first, request.second)
-
-    @api.post("/predict")
-    def predict(request: PairRequest) -> Prediction:
-        """The DAnCE model's probabilities for two clauses, with their anchor graphs."""
-        with lock:
-            return Prediction(**clause_predictor.predict(request.first, request.second))
-
-    return api
+    return Server(
+        uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=2)
+    )
 
 
 def _serve_file(app: FastAPI, path: Path) -> None:
@@ -84,3 +71,9 @@ async def _unusable(_: Request, error: Exception) -> Response:
     else:
         detail = str(error) if isinstance(error, DanceError) else "the body is not JSON in UTF-8"
     return Response(json.dumps({"detail": detail}), 422, media_type="application/json")
+
+
+async def _abandoned(*_: Any) -> Response:
+    return Response(
+        json.dumps({"detail": "the server is stopping"}), 503, media_type="application/json"
+    )

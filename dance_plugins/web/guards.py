@@ -1,10 +1,14 @@
 """What every request passes before it reaches a route."""
 
+import asyncio
+
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 200_000
+MAX_FILE_BODY_BYTES = 14_000_000  # A file of 10 MB, in Base64.
+BODY_SECONDS = 30
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -13,7 +17,7 @@ _HEADERS = {
 
 
 class Guards:
-    """Refuses a body past the limit as soon as that is known, and sets the safety headers."""
+    """Refuses a body past a limit as soon as that is known, and sets the safety headers."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -27,22 +31,28 @@ class Guards:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        declared = Headers(scope=scope).get("content-length", "")
-        too_large = declared.isdecimal() and int(declared) > MAX_BODY_BYTES
-        body, more = b"", True
-        while more and not too_large:
-            message = await receive()
-            if message["type"] == "http.disconnect":
-                return
-            body, more = body + message.get("body", b""), message.get("more_body", False)
-            too_large = len(body) > MAX_BODY_BYTES
+        takes_file = scope["path"].endswith(("/api/open", "/api/comments"))
+        limit = MAX_FILE_BODY_BYTES if takes_file else MAX_BODY_BYTES
+        declared = Headers(scope=scope).get("content-length", "")[:20]
+        too_large = declared.isdecimal() and int(declared) > limit
+        body, more = bytearray(), True
+        try:
+            async with asyncio.timeout(BODY_SECONDS):
+                while more and not too_large:
+                    message = await receive()
+                    if message["type"] == "http.disconnect":
+                        return
+                    body += message.get("body", b"")
+                    more, too_large = message.get("more_body", False), len(body) > limit
+        except TimeoutError:
+            late = {"detail": f"the request took over {BODY_SECONDS} seconds to arrive"}
+            response = JSONResponse(late, 408, {"Connection": "close"})
+            return await response(scope, receive, send_with_headers)
         if too_large:
-            detail = (
-                f"the request has over {MAX_BODY_BYTES:,} bytes; `dance suggest` takes any size"
-            )
+            detail = f"the request has over {limit:,} bytes; `dance suggest` takes any size"
             return await JSONResponse({"detail": detail}, 413)(scope, receive, send_with_headers)
 
-        unread: list[Message] = [{"type": "http.request", "body": body}]
+        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
 
         async def replay() -> Message:
             return unread.pop() if unread else await receive()

@@ -3,11 +3,10 @@ import threading
 from contextlib import ExitStack
 
 import pytest
-import uvicorn
 
 from dance_plugins import load_predictor
 from dance_plugins.storage.bundled import pretrained_archive
-from dance_plugins.web.app import create_app
+from dance_plugins.web.app import create_app, server_for
 
 
 @pytest.fixture(scope="module")
@@ -19,11 +18,12 @@ def serve():
         def start(advisor):
             listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
             app = create_app(advisor, predictor, ["127.0.0.1"])
-            server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False))
+            server = server_for(app)
             thread = threading.Thread(target=server.run, args=[[listener]])
             thread.start()
             stack.callback(thread.join)
             stack.callback(setattr, server, "should_exit", True)
+            start.server = server
             return f"http://127.0.0.1:{listener.getsockname()[1]}"
 
         yield start

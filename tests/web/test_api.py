@@ -1,14 +1,18 @@
 import http.client
+import json
 import logging
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
 
+from benchmarks import ESSAY
+from dance_plugins.syntax.pipelines import borrowed_parser
+from dance_plugins.web import guards
 from dance_plugins.web.guards import MAX_BODY_BYTES
 from tests.advising import sure_advisor
-from tests.training import ROOT
 
 JSON = {"Content-Type": "application/json"}
 
@@ -25,7 +29,14 @@ def client(serve):
 
 def test_the_routes_are_described_and_answer(client, caplog):
     caplog.set_level(logging.DEBUG)
-    routes = {"/api/suggest", "/api/join", "/api/predict", "/api/health"}
+    routes = {
+        "/api/suggest",
+        "/api/join",
+        "/api/predict",
+        "/api/health",
+        "/api/open",
+        "/api/comments",
+    }
     assert set(client.get("/openapi.json").json()["paths"]) == routes
     pair = {"first": "We left Zanzibar.", "second": "It was early."}
     answer = client.post("/api/suggest", json={"text": "We left Zanzibar and it was early."}).json()
@@ -47,6 +58,10 @@ def test_the_routes_are_described_and_answer(client, caplog):
         ("suggest", b'{"text": "a \\ud83d"}', "surrogate"),
         ("suggest", b'{"text": "Nous sommes tous dans la maison de mon ami."}', "English"),
         ("join", b'{"first": "secret"}', "body.second"),
+        ("suggest", b'{"text": "We left.", "without": ["x"]}', "no rule"),
+        ("open", b'{"name": "a.pdf", "content": "JVBERi0x"}', "this is a PDF"),
+        ("open", b'{"name": "a.txt", "content": "A"}', "body.content"),
+        ("predict", ('{"first": "secret", "second": "' + "😀" * 4000 + '"}').encode(), "200 words"),
         ("predict", b'{"first": "secret", "second": ""}', "empty"),
     ],
     ids=lambda value: str(value)[:30],
@@ -96,7 +111,7 @@ def test_health_answers_while_eight_clients_wait_for_the_model(serve):
 
 
 def test_eight_clients_at_once_get_what_each_gets_alone(serve, default_advisor):
-    texts = (ROOT / "examples/essay.txt").read_text(encoding="utf-8").split("\n\n")
+    texts = ESSAY.read_text(encoding="utf-8").split("\n\n")
 
     def ask(text):
         advice = client.post("/api/suggest", json={"text": text}).json()["advice"]
@@ -109,3 +124,53 @@ def test_eight_clients_at_once_get_what_each_gets_alone(serve, default_advisor):
         assert list(pool.map(ask, texts)) == alone
     assert len(texts) == 8
     assert sum(map(bool, alone)) >= 3
+
+
+def test_a_slow_body_gets_408(client, monkeypatch):
+    monkeypatch.setattr(guards, "BODY_SECONDS", 0.05)
+    connection = http.client.HTTPConnection("127.0.0.1", client.base_url.port, timeout=60)
+    connection.request("POST", "/api/suggest", b"{", {"Content-Length": "100"})
+    assert connection.getresponse().status == 408
+    connection.close()
+
+
+@pytest.mark.parametrize("route", ["predict", "join", "suggest"])
+def test_no_word_stays_in_spacy(client, route):
+    pair = {"first": f"We left Qwzx{route}.", "second": "It was early."}
+    body = {"text": pair["first"]} if route == "suggest" else pair
+    assert client.post(f"/api/{route}", json=body).status_code == 200
+    with borrowed_parser() as nlp:
+        assert f"Qwzx{route}" not in nlp.vocab.strings
+
+
+@pytest.mark.parametrize("ending", ["the client leaves", "the server stops"])
+def test_a_long_essay_holds_up_nobody_and_its_work_stops(serve, ending):
+    entered, release = threading.Event(), threading.Event()
+
+    def opinion(first, second):
+        if "town" in first:
+            entered.set()
+            release.wait(60)
+            time.sleep(0.01)
+        return "but"
+
+    advisor = sure_advisor(opinion)
+    text = "\n".join(f"We left town {n} and it was early." for n in range(4000))
+    with connect(serve(advisor)) as client:
+        long = http.client.HTTPConnection("127.0.0.1", client.base_url.port)
+        long.request("POST", "/api/suggest", json.dumps({"text": text}), JSON)
+        assert entered.wait(60)
+        assert client.post("/api/suggest", json={"text": "We left and it was early."}).json()[
+            "advice"
+        ]
+    if ending == "the client leaves":
+        long.close()
+    else:
+        serve.server.should_exit = True
+    release.set()
+    scorer, count = advisor.scorers["clauses"], None
+    while count != scorer.pairs_scored:
+        count = scorer.pairs_scored
+        time.sleep(1)
+    long.close()
+    assert count < 2000

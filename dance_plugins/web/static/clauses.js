@@ -41,7 +41,11 @@ function drawGraph({ words, subject, subject_position, anchor, anchor_positions,
     svg.append(element("path", { d, "stroke-width": 0.7 + 2.5 * weight }));
     note((start + x[to]) / 2, top - 5, `${relation} ${percent(weight)}`);
   }
-  return element("div", { class: "graph", tabindex: 0 }, svg);
+  const anchorMiddle = (x[anchor_positions[0]] + x[anchor_positions.at(-1)]) / 2;
+  const graph = element("div", { class: "graph", tabindex: 0 }, svg);
+  // Show the middle of the anchor, or its start if it is too wide.
+  graph.showAnchor = () => (graph.scrollLeft = Math.min(anchorMiddle - graph.clientWidth / 2, x[anchor_positions[0]] - 70));
+  return graph;
 }
 
 function row([label, probability]) {
@@ -49,6 +53,12 @@ function row([label, probability]) {
   const cells = [element("td", {}, bar), element("td", {}, percent(probability))];
   return element("tr", {}, element("th", { scope: "row" }, label), ...cells);
 }
+
+byId("pair").oninput = () => {
+  latestRequest++;
+  byId("prediction").hidden = true;
+  say("clauses-status", "");
+};
 
 byId("pair").onsubmit = async (event) => {
   event.preventDefault();
@@ -62,6 +72,7 @@ byId("pair").onsubmit = async (event) => {
     byId("probabilities").replaceChildren(...Object.entries(probabilities).map(row));
     byId("graphs").replaceChildren(drawGraph(explanation.first), drawGraph(explanation.second));
     byId("prediction").hidden = false;
+    for (const graph of byId("graphs").children) graph.showAnchor();
     say("clauses-status", `The DAnCE model says “${label}”.`);
   } catch (error) {
     if (request === latestRequest) say("clauses-status", error.message, true);

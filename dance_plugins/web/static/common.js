@@ -16,11 +16,48 @@ export function say(id, message, isError = false) {
   byId(id).classList.toggle("error", isError);
 }
 
-export async function post(route, body) {
-  const headers = { "Content-Type": "application/json" };
-  const response = await fetch(`api/${route}`, { method: "POST", headers, body: JSON.stringify(body) })
-    .catch(() => { throw new Error("The server does not answer. Is `dance serve` still running?"); });
-  const answer = await response.json().catch(() => ({ detail: `the server failed (${response.status})` }));
-  if (!response.ok) throw new Error(answer.detail);
+const BASE_MILLISECONDS = 30_000;
+const MILLISECONDS_A_CHARACTER = 10;
+
+// The answer, or an error whose message is for the user. `signal` calls the request off.
+export async function post(route, body, { signal, as = "json", characters = 0 } = {}) {
+  const limit = AbortSignal.timeout(BASE_MILLISECONDS + MILLISECONDS_A_CHARACTER * characters);
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  let response, answer;
+  try {
+    response = await fetch(`api/${route}`, { ...request, signal: AbortSignal.any([limit, signal ?? limit]) });
+    answer = await (response.ok ? response[as]() : response.json().catch(() => ({})));
+  } catch {
+    if (limit.aborted) throw new Error("The server took too long. Try again, or with a shorter text.");
+    throw new Error("The server does not answer. Is `dance serve` still running?");
+  }
+  if (!response.ok) throw new Error(answer.detail ?? `the server failed (${response.status})`);
   return answer;
+}
+
+// Storage of this tab alone. Keeping returns false if the browser has no room, or refuses.
+export function keep(name, value) {
+  try {
+    sessionStorage.setItem(name, JSON.stringify(value));
+    return true;
+  } catch {
+    forget(name);
+    return false;
+  }
+}
+
+export function kept(name) {
+  try {
+    return JSON.parse(sessionStorage.getItem(name));
+  } catch {
+    return null;
+  }
+}
+
+export function forget(name) {
+  try {
+    sessionStorage.removeItem(name);
+  } catch {
+    // There is nothing in a storage that cannot be opened.
+  }
 }

@@ -1,145 +1,192 @@
-import { byId, element, percent, post, say } from "./common.js";
-import { accept, dismiss, newDraft, restoreLineEnds, withAdvice } from "./draft.js";
+import { byId, forget, keep, kept, post, say } from "./common.js";
+import { accept, dismiss, fullText, typed, withAnswer } from "./draft.js";
+import { essayRequest, forgetFiles, openFile, saveComments, saveText } from "./files.js";
+import { History } from "./history.js";
+import { drawMarks, drawPanel, markAt, showOpen } from "./panel.js";
 
-const [area, marked, dialog] = ["essay", "marked", "choices"].map(byId);
-const history = [];
-let draft = newDraft("");
-let pasted = "";
-let latestRequest = 0;
+const PAUSE_MILLISECONDS = 1000;
+const [area, level] = ["essay", "eagerness"].map(byId);
+const history = new History();
+const status = (message, isError) => say("essay-status", message, isError);
+let open = null; // The piece of advice whose choices are shown.
+let request = new AbortController();
+let timer;
+let lastInput = null;
 
-function title({ kind, observed }) {
-  if (kind === "insert") return "These sentences may need a link";
-  return kind === "remove" ? `“${observed}” may not be needed` : `“${observed}” may not fit`;
-}
+const actions = {
+  open(piece) {
+    open = piece;
+    render();
+    showOpen();
+  },
+  accept: (piece, edit) => step(accept(history.draft, piece, edit)),
+  dismiss: (piece) => step(dismiss(history.draft, piece)),
+};
 
-function step(next) {
-  history.push(draft);
-  draft = next;
-}
-
-function readArea() {
-  if (!marked.hidden) return;
-  const text = restoreLineEnds(area.value, [pasted, draft.text]);
-  if (text !== draft.text) draft.text ? step(newDraft(text)) : (draft = newDraft(text));
-  pasted = "";
-}
-
-function showWriting(writing) {
-  byId("writing").hidden = byId("check").hidden = !writing;
-  marked.hidden = byId("edit").hidden = writing;
-}
-
-// Keeps the keyboard's focus on the first place from the offset `from` on.
-function render(from = document.activeElement?.dataset.start) {
-  const characters = [...draft.text];
-  const slice = (start, end) => characters.slice(start, end).join("");
-  let done = 0;
-  marked.replaceChildren();
-  for (const advice of draft.advice) {
-    const attributes = {
-      class: `place ${advice.kind}`,
-      "aria-label": title(advice),
-      "aria-haspopup": "dialog",
-      "data-start": advice.start,
-    };
-    const place = element("button", attributes, slice(advice.start, advice.end));
-    place.onclick = () => openChoices(advice);
-    marked.append(slice(done, advice.start), place);
-    done = advice.end;
+function render() {
+  const { draft } = history;
+  open = draft.advice.find(({ start, rule }) => start === open?.start && rule === open?.rule) ?? null;
+  if (area.value !== draft.text) {
+    // The caret goes to the end of what changed.
+    let tail = 0;
+    while (tail < draft.text.length && area.value.at(-1 - tail) === draft.text.at(-1 - tail)) tail++;
+    const caret = area.value ? draft.text.length - tail : 0;
+    area.value = draft.text;
+    area.setSelectionRange(caret, caret);
   }
-  marked.append(slice(done));
-  area.value = draft.text;
-  byId("undo").disabled = !history.length;
-  if (from === undefined) return;
-  ([...marked.children].find((place) => +place.dataset.start >= from) ?? marked).focus();
+  drawMarks(draft, open);
+  drawPanel(draft, open, actions);
+  byId("undo").disabled = !history.can(-1);
+  byId("redo").disabled = !history.can(1);
+  for (const id of ["copy", "save-text", "save-comments"]) byId(id).disabled = !draft.text.trim();
 }
 
-function count(notes = []) {
-  const places = draft.advice.length;
-  const message = places ? `${places} ${places > 1 ? "places" : "place"} to look at.` : "No advice.";
-  say("essay-status", [message, ...notes].join("\n"));
+// After any change: show it, keep it, and look at the text again if it has been checked before.
+function changed(delay = 0) {
+  request.abort();
+  clearTimeout(timer);
+  render();
+  const { summary, text } = history.draft;
+  const needsCheck = summary && text.trim() && (summary.isStale || summary.eagerness !== level.value);
+  if (needsCheck) timer = setTimeout(check, delay);
+  if (history.save()) status(needsCheck ? "Reading…" : count());
+  else status("This tab has no room to keep the essay, so a reload would lose it.", true);
 }
 
-function openChoices(advice) {
-  const asked = draft;
-  const choose = (next) => {
-    dialog.close();
-    draft = asked; // Newer advice may have come while the choices were open.
-    step(next);
-    render(advice.start);
-    refresh();
-  };
-  byId("choices-title").textContent = title(advice);
-  byId("choice-list").replaceChildren(
-    ...advice.suggestions.map(({ connective, relation, probability, rewrite, edit }) => {
-      const name = element("strong", {}, relation ? connective : "Remove it");
-      const facts = `${relation ?? "no link"}, ${percent(probability)}`;
-      const choice = element("button", { class: "choice" }, name, facts, element("q", {}, rewrite));
-      choice.onclick = () => choose(accept(asked, advice, edit));
-      return choice;
-    }),
-  );
-  byId("dismiss").onclick = () => choose(dismiss(asked, advice));
-  dialog.showModal();
+function step(draft) {
+  history.step(draft);
+  [open, lastInput] = [null, null];
+  changed();
 }
 
-async function refresh() {
-  const request = ++latestRequest;
-  const starting = marked.hidden;
-  say("essay-status", "Reading…");
+function count() {
+  const { advice, summary, text } = history.draft;
+  if (!summary || !text.trim()) return "";
+  const places = advice.length ? `${advice.length} ${advice.length > 1 ? "places" : "place"} to look at` : "No advice";
+  return `${places}, at the level “${summary.eagerness}”.`;
+}
+
+async function check() {
+  request.abort();
+  clearTimeout(timer);
+  const { signal } = (request = new AbortController());
+  const [draft, eagerness] = [history.draft, level.value];
+  status("Reading…");
   try {
-    const answer = await post("suggest", { text: draft.text, eagerness: byId("eagerness").value });
-    if (request !== latestRequest) return;
-    draft = withAdvice(draft, answer.advice);
-    showWriting(false);
-    render(starting ? 0 : undefined);
-    count(answer.notes);
+    const answer = await post("suggest", essayRequest(draft, eagerness), { signal, characters: draft.text.length });
+    if (signal.aborted) return;
+    history.draft = withAnswer(draft, { ...answer, eagerness });
+    changed();
   } catch (error) {
-    if (request === latestRequest) say("essay-status", error.message, true);
+    if (!signal.aborted) status(error.message, true);
   }
 }
 
-function check() {
-  readArea();
-  refresh();
+async function attempt(doing, work) {
+  status(doing);
+  try {
+    status((await work()) ?? "Reading…");
+  } catch (error) {
+    status(error.message, true);
+  }
 }
 
-function cancelRequest() {
-  latestRequest++;
-  say("essay-status", "");
+function load(files) {
+  if (files.length > 1) return status("Open one file at a time; `dance suggest` takes a whole class.", true);
+  if (!files.length) return;
+  attempt("Opening…", async () => {
+    step(await openFile(files[0]));
+    check();
+  });
+}
+
+function travel(direction) {
+  history.go(direction);
+  lastInput = null;
+  changed(PAUSE_MILLISECONDS);
 }
 
 async function copy() {
-  readArea();
+  const text = fullText(history.draft);
   // The older way also works where the page is not served from this machine.
   document.oncopy = (event) => {
-    event.clipboardData.setData("text/plain", draft.text);
+    event.clipboardData.setData("text/plain", text);
     event.preventDefault();
   };
-  const copied = await (navigator.clipboard?.writeText(draft.text) ?? Promise.reject())
+  const copied = await (navigator.clipboard?.writeText(text) ?? Promise.reject())
     .then(() => true, () => document.execCommand("copy"));
   document.oncopy = null;
-  say("essay-status", copied ? "Copied." : "The browser refused; select the text and copy it.", !copied);
+  status(copied ? "Copied." : "The browser refused; select the text and copy it.", !copied);
 }
 
-area.onpaste = (event) => (pasted = event.clipboardData.getData("text/plain"));
-area.oninput = cancelRequest;
-area.onkeydown = (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) check();
+let pastedCrlf = false;
+area.addEventListener("paste", (event) => (pastedCrlf = event.clipboardData.getData("text/plain").includes("\r\n")));
+
+// A step of undo is a word, or what was typed or deleted without a pause or a jump.
+area.oninput = ({ inputType = "", data, timeStamp }) => {
+  const caret = area.selectionEnd;
+  const draft = typed(history.draft, area.value, caret);
+  const goesOn = lastInput?.inputType === inputType && /Text|deleteContent/.test(inputType) && !/\s/.test(data ?? "")
+    && timeStamp - lastInput.timeStamp < PAUSE_MILLISECONDS && Math.abs(caret - lastInput.caret) <= 2;
+  const next = { ...draft, crlf: draft.crlf || pastedCrlf };
+  if (goesOn) history.draft = next;
+  else history.step(next);
+  [lastInput, pastedCrlf] = [{ inputType, timeStamp, caret }, false];
+  changed(PAUSE_MILLISECONDS);
 };
+area.onbeforeinput = (event) => {
+  if (!event.inputType.startsWith("history")) return;
+  event.preventDefault();
+  travel(event.inputType === "historyUndo" ? -1 : 1);
+};
+area.onclick = () => {
+  const mark = area.selectionStart === area.selectionEnd && markAt(area.selectionStart);
+  if (!mark) return;
+  open = mark.piece;
+  render();
+  document.querySelector("#advice .open").scrollIntoView({ block: "nearest" });
+};
+document.addEventListener("keydown", (event) => {
+  if (byId("essay-view").hidden) return;
+  const [key, isCommand] = [event.key.toLowerCase(), (event.ctrlKey || event.metaKey) && !event.altKey];
+  if (key === "escape") actions.open(null);
+  else if (isCommand && key === "enter") check();
+  else if (isCommand && (key === "z" || key === "y")) travel(key === "y" || event.shiftKey ? 1 : -1);
+  else return;
+  event.preventDefault();
+});
+for (const name of ["dragover", "drop"]) {
+  document.addEventListener(name, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault(); // Or the browser would leave the page for the file.
+    if (name === "drop") {
+      byId("essay-tab").click();
+      load([...event.dataTransfer.files]);
+    }
+  });
+}
+byId("file").onchange = ({ target }) => {
+  load([...target.files]);
+  target.value = "";
+};
+byId("open").onclick = () => byId("file").click();
 byId("check").onclick = check;
+byId("undo").onclick = () => travel(-1);
+byId("redo").onclick = () => travel(1);
 byId("copy").onclick = copy;
-byId("close").onclick = () => dialog.close();
-byId("eagerness").onchange = () => marked.hidden || refresh();
-byId("edit").onclick = () => {
-  cancelRequest();
-  showWriting(true);
-  area.focus();
+byId("save-text").onclick = () => status(saveText(history.draft));
+byId("save-comments").onclick = () => attempt("Writing…", () => saveComments(history.draft, level.value));
+byId("clear").onclick = () => {
+  if (!confirm("Clear the essay and your choices from this tab? This cannot be undone.")) return;
+  history.clear();
+  forgetFiles();
+  changed();
+  forget("drafts");
 };
-byId("undo").onclick = () => {
-  readArea();
-  cancelRequest();
-  draft = history.pop();
-  render(history.length || marked.hidden ? undefined : 0);
-  if (!marked.hidden) refresh();
+level.onchange = () => {
+  keep("eagerness", level.value);
+  if (history.draft.summary || byId("essay-status").textContent === "Reading…") check();
 };
+
+level.value = kept("eagerness") ?? level.value;
+changed();
