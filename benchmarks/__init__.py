@@ -1,1 +1,6 @@
 """Speed, memory and accuracy measures. Run them with `python -m benchmarks`."""
+
+from pathlib import Path
+
+ESSAY = Path(__file__).with_name("essay.txt")
+"""Model-written, with 498 words. It never changes, so that figures from any release compare."""

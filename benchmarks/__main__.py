@@ -13,6 +13,7 @@ import torch
 from benchmarks import commands, encoders
 from benchmarks.timing import Settings
 from benchmarks.word_pairs import word_pairs
+from dance_plugins.devices import choose_device, parse_device, torch_name
 from dance_plugins.errors import DanceError
 
 _MEASURES = {
@@ -31,10 +32,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--dataset", default="desse5", help="as in DANCE_DATASET")
     parser.add_argument("--pairs", type=int, default=6400, help="the pairs of a timed epoch")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--device", default="cuda:0" if torch.cuda.is_available() else "cpu")
+    parser.add_argument("--device", type=parse_device, default="auto")
     parser.add_argument("--wikipedia", type=Path, help="a corpus from `dance mine sentences`")
     arguments = parser.parse_args(argv)
-    device = torch.device(arguments.device)
+    device = torch.device(torch_name(choose_device(arguments.device)))
     settings = Settings(arguments.dataset, arguments.pairs, arguments.rounds, device)
     logging.getLogger("allennlp").setLevel(logging.ERROR)
 

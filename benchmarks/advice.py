@@ -1,44 +1,39 @@
-"""Measure the advisor. `quality` and `int8` need the corpora of `make models`."""
+"""Measure the adviser: against a teacher, on edited prose, and as a server that is shared."""
 
 import argparse
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
-import torch
-
-from benchmarks import advice_speed
 from benchmarks.advice_quality import print_quality
+from benchmarks.learners import print_agreement
+from benchmarks.server import print_sharing
 from dance_plugins import load_advisor
-from dance_plugins.advice.decisions import EAGERNESS
+from dance_plugins.advice.rules import LEVELS
 from dance_plugins.cli.arguments import add_model_option
 from dance_plugins.errors import DanceError
+from dance_plugins.settings import data_dir
+
+_TEACHER = "learners/conll2013/official.sgml"
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.advice", description=__doc__)
-    parser.add_argument("measures", nargs="+", choices=("quality", "speed", "int8", "growth"))
+    parser.add_argument("measures", nargs="+", choices=("teacher", "prose", "server"))
     parser.add_argument("--split", choices=("validation", "test"), default="validation")
-    parser.add_argument("--eagerness", nargs="+", choices=EAGERNESS, default=["normal"])
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--pairs", type=int, default=200, help="for int8, of each model")
-    parser.add_argument("--novel", type=Path, help="the text for growth")
+    parser.add_argument("--eagerness", nargs="+", choices=LEVELS, default=LEVELS)
     add_model_option(parser)
     arguments = parser.parse_args(argv)
-    if "growth" in arguments.measures and not arguments.novel:
-        parser.error("growth needs --novel")
-    advisor = load_advisor(*arguments.model, cuda_device=-1)
-    print(f"PyTorch {torch.__version__}, {torch.get_num_threads()} threads")
-    if "quality" in arguments.measures:
-        for eagerness in arguments.eagerness:
-            print(f"{eagerness}, on {arguments.split} documents")
-            print_quality(advisor, arguments.split, eagerness)
-    if "speed" in arguments.measures:
-        advice_speed.essay_speed(advisor, arguments.rounds)
-    if "int8" in arguments.measures:
-        advice_speed.int8_cost(advisor, arguments.pairs)
-    if "growth" in arguments.measures:
-        advice_speed.growth(advisor, arguments.novel)
+    advisor = load_advisor(*arguments.model)
+    for eagerness in arguments.eagerness if "teacher" in arguments.measures else ():
+        if (folder := data_dir()) is None:
+            raise DanceError(f"set DANCE_DATA_DIR to a folder with {_TEACHER}")
+        print(f"{eagerness}, on the {arguments.split} essays")
+        print_agreement(advisor, folder / _TEACHER, arguments.split, eagerness)
+    for eagerness in arguments.eagerness if "prose" in arguments.measures else ():
+        print(f"{eagerness}, on {arguments.split} documents")
+        print_quality(advisor, arguments.split, eagerness)
+    if "server" in arguments.measures:
+        print_sharing(advisor)
 
 
 if __name__ == "__main__":

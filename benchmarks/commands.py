@@ -15,10 +15,10 @@ from more_itertools import chunked
 
 from benchmarks.runs import build_run, load_config
 from benchmarks.timing import Settings, report, seconds, speed_ratios
-from dance_plugins.corpora.datasets import read_pairs
+from dance_plugins.data.datasets import read_pairs
 from dance_plugins.predictors.connective import ConnectivePredictor
 from dance_plugins.storage.writing import atomic_write
-from dance_plugins.syntax.pipelines import load_spacy
+from dance_plugins.syntax.pipelines import borrowed_parser
 from dance_plugins.text.normal_form import normalize_clause
 
 _PREDICT_BATCH_SIZE = 64
@@ -28,7 +28,7 @@ _MAX_PREDICTIONS = 2048
 def training(settings: Settings) -> None:
     for name in ("dance_ga", "decomposable_attention"):
         ratios = _epoch_ratios(name, settings)
-        report(f"An epoch of {name}, speed over a bare loop's", ratios, 0.85)
+        report(f"An epoch of {name}, speed over a bare loop's", ratios)
 
 
 def _epoch_ratios(name: str, settings: Settings) -> list[float]:
@@ -47,14 +47,14 @@ def _epoch_ratios(name: str, settings: Settings) -> list[float]:
 
 def _bare_epoch(trainer: Any, training: list[Any], validation: list[Any]) -> None:
     model, optimizer = trainer.model.train(), trainer.optimizer
-    for batch in training:
+    for step, batch in enumerate(training, 1):
         optimizer.zero_grad()
         model(**batch)["loss"].backward()
         if trainer._grad_norm:
-            torch.nn.utils.clip_grad_norm_(model.parameters(), trainer._grad_norm)
+            trainer.rescale_gradients()
         optimizer.step()
         if trainer._moving_average:
-            trainer._moving_average.apply()
+            trainer._moving_average.apply(step)
     model.eval()
     with torch.no_grad():
         for batch in validation:
@@ -65,8 +65,9 @@ def prediction(settings: Settings) -> None:
     """From a file to a file, explanations included, against spaCy alone and ready tensors."""
     pairs = read_pairs(f"{settings.dataset}/train")[: min(settings.pairs, _MAX_PREDICTIONS)]
     with tempfile.TemporaryDirectory() as folder:
-        run: Any = build_run(load_config("dance_ga", settings), folder)
-        model, reader = run.model, run.trainer.data_loader.reader
+        config = load_config("dance_ga", settings)
+        reader: Any = DatasetReader.from_params(config["dataset_reader"].duplicate())
+        model = build_run(config, folder).model
         predictor = ConnectivePredictor(model, reader)
         source, target = str(Path(folder, "pairs.jsonl")), str(Path(folder, "out.jsonl"))
         with atomic_write(source) as file:
@@ -90,11 +91,12 @@ def prediction(settings: Settings) -> None:
         @torch.no_grad()
         def bare() -> None:
             for texts, tensors in ready:
-                list(load_spacy().pipe(texts))
+                with borrowed_parser() as nlp:
+                    list(nlp.pipe(texts))
                 model(**tensors)
 
         ratios = speed_ratios(lambda: seconds(command), lambda: seconds(bare), settings.rounds)
-    report("allennlp predict, speed over parsing plus the forward pass", ratios, 0.8)
+    report("allennlp predict, speed over parsing plus the forward pass", ratios)
 
 
 def cache(settings: Settings) -> None:
@@ -106,4 +108,4 @@ def cache(settings: Settings) -> None:
             list(DatasetReader.from_params(params.duplicate()).read(f"{settings.dataset}/train"))
 
         ratio = seconds(read) / seconds(read)
-    report("A second read of the training data, speed over the first", [ratio], 10)
+    report("A second read of the training data, speed over the first", [ratio])

@@ -3,7 +3,7 @@
 python -m benchmarks.mining speed|scale|one-line [DATA_DIR]
 python -m benchmarks.mining leak CORPUS_DIR...
 
-DATA_DIR, by default `DANCE_DATA_DIR`, holds the folders `novels` and `wikipedia`.
+DATA_DIR, by default `DANCE_DATA_DIR`, holds the folders `fiction` and `wikipedia`.
 """
 
 import argparse
@@ -24,8 +24,8 @@ from pathlib import Path
 import psutil
 
 from benchmarks.mining_leak import report_leak
+from dance_plugins.discourse.inventory import label_set
 from dance_plugins.mining.clause_miner import ClauseMiner
-from dance_plugins.mining.connectives import CLAUSE_CONNECTIVE_SETS
 from dance_plugins.mining.corpus import mine_corpus
 from dance_plugins.mining.inputs import Inputs
 from dance_plugins.mining.pairs import Miner
@@ -33,7 +33,7 @@ from dance_plugins.mining.sentence_miner import SentenceMiner
 from dance_plugins.mining.splits import split_shares
 from dance_plugins.syntax.pipelines import load_spacy
 
-TEXTS = {"sentences": "wikipedia", "clauses": "novels"}
+TEXTS = {"sentences": "wikipedia", "clauses": "fiction"}
 SPEED_CHARACTERS = 500_000
 SCALE_CHARACTERS = {"sentences": 100_000_000, "clauses": 10_000_000}
 ONE_LINE_CHARACTERS = 200_000_000
@@ -65,7 +65,7 @@ def report_speed(data: Path, scratch: Path) -> None:
     """Time the whole job, from compressed file to corpus, against parsing text held in memory."""
     miners: dict[str, Miner] = {
         "sentences": SentenceMiner(),
-        "clauses": ClauseMiner(CLAUSE_CONNECTIVE_SETS["books5"]),
+        "clauses": ClauseMiner(label_set("books5")),
     }
     for unit, miner in miners.items():
         texts = list(paragraphs(data / TEXTS[unit], SPEED_CHARACTERS, step=100))
@@ -139,7 +139,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     data = arguments.folders[0] if arguments.folders else Path(os.environ.get("DANCE_DATA_DIR", ""))
     if not all((data / name).is_dir() for name in TEXTS.values()):
-        parser.error("give, or set DANCE_DATA_DIR to, a folder that holds novels/ and wikipedia/")
+        parser.error("give, or set DANCE_DATA_DIR to, a folder that holds fiction/ and wikipedia/")
     with tempfile.TemporaryDirectory() as scratch:
         reports[arguments.report](data, Path(scratch))
     return 0

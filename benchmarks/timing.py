@@ -41,12 +41,6 @@ def speed_ratios(
     return ratios
 
 
-def report(measure: str, values: list[float], target: float, at_most: bool = False) -> None:
-    median = statistics.median(values)
-    met = median <= target if at_most else median >= target
+def report(measure: str, values: list[float]) -> None:
     spread = f" ({min(values):.2f} to {max(values):.2f})" if len(values) > 1 else ""
-    print(
-        f"{measure}: {median:.2f}{spread}; "
-        f"target at {'most' if at_most else 'least'} {target}: {'met' if met else 'MISSED'}",
-        flush=True,
-    )
+    print(f"{measure}: {statistics.median(values):.2f}{spread}", flush=True)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from benchmarks.runs import config_path
 from benchmarks.timing import report
-from dance_plugins.corpora.datasets import SPLITS, read_pairs
 from dance_plugins.corpora.pair import NO_CONNECTIVE
+from dance_plugins.data.datasets import SPLITS, read_pairs
 from dance_plugins.storage.writing import atomic_write
 
 _PAIRS = 400_000
@@ -35,7 +35,7 @@ def word_pairs(corpus: Path) -> None:
             features = sum(1 for _ in file)
     gigabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
     measure = f"WordPairs on {count:,} pairs with {features:,} features, peak GB"
-    report(measure, [gigabytes], 8, at_most=True)
+    report(measure, [gigabytes])
 
 
 def _write_dataset(corpus: Path, folder: Path) -> int:

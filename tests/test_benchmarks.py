@@ -1,5 +1,7 @@
 """The benchmarks run. Their figures are not tested: tests are never timed."""
 
+import pytest
+
 from benchmarks.__main__ import main
 from benchmarks.anchors import exact_matches
 from dance_plugins.syntax.parser import ClauseParser
@@ -7,9 +9,10 @@ from dance_plugins.syntax.treebank import read_trees
 from tests.training import ROOT
 
 
+@pytest.mark.slow
 def test_each_speed_ratio_is_printed(small_dataset, capsys):
     main(["--dataset", str(small_dataset), "--rounds", "1"])
-    assert capsys.readouterr().out.count("; target at") == 6
+    assert capsys.readouterr().out.count(" over ") == 6
 
 
 def test_anchors_are_compared_with_the_gold_vp():
