@@ -2,7 +2,7 @@
 (import 'parts/base.libsonnet') {
   vectors+:: { trainable: $.paper },
   data_loader+: { balance_labels: true } + if $.paper then { batches_per_epoch: 6000 } else {},
-  model: {
+  model: $.fine_tuning {
     type: 'connective_decomposable_attention',
     text_field_embedder: { token_embedders: { words: $.word_embedder } },
     hidden_dim: 200,

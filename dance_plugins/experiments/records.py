@@ -28,6 +28,13 @@ class _DataFacts(BaseModel):
     test: _SplitFacts
 
 
+class Curves(BaseModel):
+    training_loss: list[float]
+    validation_loss: list[float]
+    training_macro_f1: list[float]
+    validation_macro_f1: list[float]
+
+
 class Record(BaseModel):
     dataset: str
     model: str
@@ -40,7 +47,7 @@ class Record(BaseModel):
 class FinishedRecord(Record):
     seconds: float
     best_epoch: int
-    curves: dict[str, list[float]]
+    curves: Curves
     versions: dict[str, str]
     machine: dict[str, Any]
     examples: list[dict[str, Any]]

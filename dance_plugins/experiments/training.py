@@ -17,13 +17,13 @@ import dance_plugins.plugin  # noqa: F401 (registers everything)
 from dance_plugins.corpora.pair import Pair
 from dance_plugins.devices import CPU, choose_device
 from dance_plugins.errors import DanceError
+from dance_plugins.experiments.records import Curves
 from dance_plugins.experiments.runs import ADOPTED, RunFolder
 from dance_plugins.inference.loading import load_predictor
 from dance_plugins.predictors.text_predictor import PREDICTION_FORMAT_VERSION
 from dance_plugins.settings import VERSION
 
 _PACKAGES = ("allennlp", "torch", "torch-geometric", "transformers", "spacy", "numpy")
-_CURVES = ("training_loss", "validation_loss", "training_macro_f1", "validation_macro_f1")
 _BATCH_SIZE = 64
 # The report draws a model's explanations of these, so that it holds no text of the data.
 EXAMPLES = (
@@ -45,7 +45,7 @@ def finish_run(folder: RunFolder, data_paths: dict[str, Any]) -> None:
         key=lambda metrics: metrics["epoch"],
     )
     folder.update(
-        curves={name: [m[name] for m in epochs if name in m] for name in _CURVES},
+        curves={name: [m[name] for m in epochs if name in m] for name in Curves.model_fields},
         best_epoch=epochs[-1]["best_epoch"] + 1,
         examples=[predictor.predict(*pair) for pair in EXAMPLES],
     )

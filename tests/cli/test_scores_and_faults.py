@@ -139,18 +139,13 @@ def test_training_on_a_full_disk_ends_in_a_message(tmp_path, small_dataset):
 
 
 @pytest.mark.slow
-def test_training_needs_no_home_that_it_can_write_to(tmp_path, small_dataset):
+def test_a_home_that_cannot_be_written_to_is_named_and_can_be_done_without(tmp_path, small_dataset):
     (home := tmp_path / "home").touch()  # Not even root can make a folder under a file.
     (tmp_path / "a.jsonnet").write_text(config_text("dance_ga", "trainer+: { num_epochs: 1 }"))
-    unset = dict.fromkeys(("DANCE_CACHE_DIR", "XDG_CACHE_HOME"), "")
-    result = allennlp(
-        "train",
-        tmp_path / "a.jsonnet",
-        "-s",
-        tmp_path / "run",
-        HOME=home,
-        DANCE_DATASET=small_dataset,
-        **unset,
-    )
-    assert "Traceback" not in result.stderr
-    assert result.returncode == 0
+    command = ("train", tmp_path / "a.jsonnet", "-s", tmp_path / "run")
+    variables = dict.fromkeys(("DANCE_CACHE_DIR", "XDG_CACHE_HOME"), "")
+    variables |= {"HOME": home, "DANCE_DATASET": small_dataset}
+    refused = allennlp(*command, **variables)
+    assert refused.returncode == 1 and "Traceback" not in refused.stderr
+    assert str(home / ".allennlp") in refused.stderr
+    assert allennlp(*command, ALLENNLP_CACHE_ROOT=tmp_path / "cache", **variables).returncode == 0

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from dance_plugins import DanceError, load_predictor
-from tests.training import train, write_pairs
+from tests.training import ROOT, load_config, train, write_pairs
 
 pytestmark = pytest.mark.slow
 
@@ -34,7 +34,7 @@ def test_with_no_steps_it_predicts_as_its_parent_which_it_does_not_need(
     variables = {"DANCE_TRANSFORMER": tiny_transformer}
     train(config, tmp_path / "parent", small_dataset, "trainer+: { num_epochs: 2 }", **variables)
     parent = load_predictor(archive := tmp_path / "parent/model.tar.gz")
-    other = dataset(tmp_path / "other", reversed(parent.labels))
+    other = dataset(tmp_path / "other", parent.labels[::-1])
     train(config, tmp_path / "child", other, start_from(archive) + NO_STEPS, **variables)
     shutil.rmtree(tmp_path / "parent")
     child = load_predictor(tmp_path / "child/model.tar.gz")
@@ -42,6 +42,12 @@ def test_with_no_steps_it_predicts_as_its_parent_which_it_does_not_need(
     for first, second, _ in [*PAIRS, ("The old ferry did not sail.", "The wind rose.", None)]:
         theirs = parent.predict(first, second)["probabilities"]
         assert child.predict(first, second)["probabilities"] == pytest.approx(theirs, abs=1e-5)
+
+
+def test_no_config_ignores_start_from():
+    for path in (ROOT / "training_configs").glob("*.jsonnet"):
+        model = load_config(path.stem, "sample", start_from("a.tar.gz") + "freeze:: true")["model"]
+        assert (model.get("start_from"), model.get("freeze")) == ("a.tar.gz", True), path.name
 
 
 def test_a_frozen_encoder_learns_other_labels(tmp_path, trained_archive):

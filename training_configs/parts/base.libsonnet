@@ -26,7 +26,8 @@ assert std.member(['default', 'paper'], preset) : 'DANCE_PRESET is "default" or 
   validation_data_loader: { type: 'pairs', batch_size: $.batch_size },
 
   // Rare connectives count as much as "and" in macro-F1, so they weigh more in the loss.
-  model: (if $.paper then {} else { class_weights: 'balanced', class_weight_power: 0.75 }) + {
+  model: (if $.paper then {} else { class_weights: 'balanced', class_weight_power: 0.75 }) + $.fine_tuning,
+  fine_tuning:: {
     [if $.start_from != null then 'start_from']: $.start_from,
     [if $.freeze then 'freeze']: true,
   },

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, model_validator
 
 from dance_plugins.experiments.grid import BASELINE
+from dance_plugins.experiments.records import Curves
 from dance_plugins.experiments.run_scores import Calibration
 
 _Matrix = list[list[float]]
@@ -27,18 +28,11 @@ class _Comparison(_Interval):
     p: float
 
 
-class _Curves(BaseModel):
-    training_loss: list[float]
-    validation_loss: list[float]
-    training_macro_f1: list[float]
-    validation_macro_f1: list[float]
-
-
 class _Run(BaseModel):
     seconds: float
     best_epoch: int
     macro_f1: float
-    curves: _Curves
+    curves: Curves
 
 
 class _Baseline(BaseModel, extra="forbid"):
