@@ -14,7 +14,7 @@ from dance_plugins.inference.scorer import Probabilities
 
 MOST_SUGGESTIONS = 3
 _LEAST_SHARE_OF_THE_BEST = 0.1
-_CLEAR_LINK = 0.6
+_CLEAR_LINK = 0.9
 
 
 @dataclass(frozen=True)

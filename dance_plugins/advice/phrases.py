@@ -36,7 +36,11 @@ _FORMS = {
     "at the other hand, from the other hand, on the other hands",
 }
 _RIGHT_FORM = {wrong: right for right, forms in _FORMS.items() for wrong in forms.split(", ")}
-_MISFORMED = re.compile(rf"(?:^|(?<=[;,] ))(?:{any_of(_RIGHT_FORM)})(?=,)", re.I)
+# These are wrong with no comma after them too.
+_NEVER_RIGHT = ("afterall", "futhermore", "in other hand", "on other hand")
+_MISFORMED = re.compile(
+    rf"(?:^|(?<=[;,] ))(?:(?:{any_of(_RIGHT_FORM)})(?=,)|(?:{any_of(_NEVER_RIGHT)})(?= ))", re.I
+)
 # These take a noun, and the second of each takes a clause.
 _BEFORE_A_CLAUSE = {
     **dict.fromkeys(

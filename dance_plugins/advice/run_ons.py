@@ -105,6 +105,7 @@ def _are_apart(parsed: Parsed, start: int, left: Token, comma: Token, right: Tok
         return False
     return not (
         _leads_up(comma.doc[left.i + 1 : comma.i])
+        or _may_be_relative(left, comma)
         or _reports(left, range(left.i, comma.i))
         or _reports(right, range(right.i, len(comma.doc)))
     )
@@ -115,7 +116,9 @@ def _leads_up(tail: Span) -> bool:
     doc = tail.doc
     for word in tail:
         following = doc[word.i + 1 + (word.nbor().text == ",")]
-        if word.dep_ == "cc" or word.lower_ in ("that", "because"):
+        opens_with_so = word.lower_ == "so" and word.nbor(-1).text == ","
+        opens_clause = word.lower_ in ("that", "because") and following.lower_ != "of"
+        if word.dep_ == "cc" or opens_clause or opens_with_so:
             opens = following.lower_ in SUBORDINATORS or following.tag_ in ("IN", "TO", "WRB")
             rest = doc[following.i : tail.end]
             is_phrase = following.tag_ in ("RB", "VBG", "VBN") and not any(map(heads_clause, rest))
@@ -141,7 +144,18 @@ def _leads_up(tail: Span) -> bool:
     return False
 
 
+def _may_be_relative(verb: Token, comma: Token) -> bool:
+    """As in "In a class I took, B", where the noun before the subject is the verb's object."""
+    start = (subject_of(verb) or verb).left_edge
+    if not start.i or any(c.dep_ in _COMPLEMENTS | {"ccomp"} for c in verb.rights if c.i < comma.i):
+        return False
+    noun = start.nbor(-1)
+    return noun.tag_.startswith("NN") or noun.lower_ in ("everywhere", "anywhere")
+
+
 def _reports(verb: Token, own: range) -> bool:
+    if tensed_word(verb).lower_ == "should":
+        return False
     complements = [c for c in verb.rights if c.i in own and c.dep_ in _COMPLEMENTS | {"ccomp"}]
     if verb.lower_ in ("is", "was") or verb.nbor().text == "," == verb.doc[verb.i - 2].text:
         return not complements
@@ -173,14 +187,18 @@ def _adverb_after(comma: Token) -> Span | None:
 def _is_fronted(words_before_subject: Span) -> bool:
     """Whether the words between an adverb and the next subject can open that subject's clause."""
     found = [word for word in words_before_subject if not word.is_punct]
-    if any(word.lower_ in COORDINATORS and word.nbor(-1).text == "," for word in found):
+    if any(_is_coordinator(word) and word.nbor(-1).text == "," for word in found):
         return False
     return not found or found[0].tag_ in ("IN", "WRB", "RB", "TO")
 
 
+def _is_coordinator(word: Token) -> bool:
+    return word.lower_ in COORDINATORS and word.lower_ != "for"
+
+
 def _opens_clause(comma: Token, verb: Token) -> bool:
     opening, subject = comma.nbor(), subject_of(verb) or verb
-    if opening.lower_ in COORDINATORS and opening.lower_ != "for":
+    if _is_coordinator(opening):
         return False
     between = comma.doc[opening.i : subject.left_edge.i]
     if any(word.dep_ == "cc" and word.head.i < comma.i for word in comma.doc[opening.i : verb.i]):

@@ -17,6 +17,14 @@ from tests.advising import sure_advisor
             "I was tired, however I went.",
             ["I was tired; however, I went.", "I was tired. However, I went."],
         ),
+        (
+            "adverb-as-conjunction",
+            "It is dear, however, for our sake, we should ask for it.",
+            [
+                "It is dear; however, for our sake, we should ask for it.",
+                "It is dear. However, for our sake, we should ask for it.",
+            ],
+        ),
         ("conjunction-as-adverb", "We went. Although, it rained.", ["However, it rained."]),
         (
             "conjunction-as-adverb",
@@ -57,6 +65,7 @@ from tests.advising import sure_advisor
             "In the other hand, it is cheap.",
             ["On the other hand, it is cheap."],
         ),
+        ("misformed-phrase", "Afterall it is cheap.", ["After all it is cheap."]),
         (
             "misused-phrase",
             "Cats like fish. On the contrary, dogs like meat.",
@@ -85,6 +94,8 @@ def test_each_fault_has_its_rule_message_and_rewrites(rule, text, rewrites):
         "The bus, I think, was late.",
         "The bus was late, the road was wet, and we walked home.",
         "The bus was late, and without an umbrella, we got wet.",
+        "Everywhere I have lived, there has been some kind of culture.",
+        "It is backed up by science, so to me, the theory makes sense.",
         "That is to say, we walked home.",
         "Not only is it cheap, it is fast.",
         "She wrote, “The bus was late, we walked home.”",
