@@ -35,6 +35,15 @@ local encoders = {
     join:: 'sentences',
     trainer+: { num_epochs: 6, patience: null },
   },
+  // With labels drawn evenly, the rarest are seen many times over, so an "epoch" is 8,000 pairs.
+  drawn_evenly(correction):: {
+    data_loader+: { balance_labels: true, batches_per_epoch: std.floor(8000 / super.batch_size) },
+    model+: { class_weights: null, prior_correction: correction },
+  },
+  drawn_as_they_are(correction):: {
+    data_loader+: { balance_labels: false, batches_per_epoch: std.floor(22000 / super.batch_size) },
+    model+: { class_weights: null, prior_correction: correction },
+  },
   // On the books, an "epoch" is 64,000 pairs, so that the validation curve has enough points.
   // Twenty of them take about half an hour of one core.
   books_budget:: {

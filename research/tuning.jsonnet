@@ -8,7 +8,7 @@ local tries = {
 };
 local subset = models.sample(64000) + { trainer+: { num_epochs: 3, patience: null } };
 
-{
+local books = {
   datasets: { books5: 'books5' },
   models: {
     [name + '-' + try]: models.encoders[name] + tries[try] + subset
@@ -19,4 +19,17 @@ local subset = models.sample(64000) + { trainer+: { num_epochs: 3, patience: nul
     'ngrams-b': models.ngrams + models.weights(0.5) + subset,
     'ngrams-c': models.ngrams + models.weights(0.5) + models.rate(0.1) + subset,
   },
-}
+};
+
+local short = { trainer+: { num_epochs: 8, patience: 3 } };
+local draws = { even: models.drawn_evenly(0.4) + short, natural: models.drawn_as_they_are(0.9) + short };
+local wikipedia = {
+  datasets: { wikipedia20: { path: 'wikipedia20', equal_labels: true } },
+  models: {
+    [name + '-' + draw]: models[name] + draws[draw]
+    for name in ['ngrams', 'word_pairs', 'attention']
+    for draw in std.objectFields(draws)
+  },
+};
+
+[books, wikipedia]

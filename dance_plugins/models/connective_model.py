@@ -19,6 +19,10 @@ class ConnectiveModel(Model):
 
     `class_weights` weigh the training loss: a number by label (1 for those left out), or
     `"balanced"` for the inverse of each label's share, raised to `class_weight_power`.
+    A model learns a rare label's few pairs by heart, and so predicts it too seldom whatever their
+    weight. Outside training, `prior_correction` divides each probability by that power of the
+    label's share of the training pairs.
+
     A config can also give any model `start_from`, `freeze` and `initializer`: see `from_params`.
     """
 
@@ -26,6 +30,7 @@ class ConnectiveModel(Model):
     classifier: tuple[str, ...] = ("projection",)
     """The modules that still learn when the model is frozen."""
     _label_weights: Tensor
+    label_shares: Tensor
 
     @classmethod
     def from_params(cls, params: Params, *args: Any, **extras: Any) -> Any:
@@ -52,6 +57,7 @@ class ConnectiveModel(Model):
         vocab: Vocabulary,
         class_weights: dict[str, float] | str | None = None,
         class_weight_power: float = 1.0,
+        prior_correction: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -69,6 +75,9 @@ class ConnectiveModel(Model):
             raise ConfigurationError("class_weights must be numbers above 0")
         by_index = torch.tensor([float(weights.get(label, 1)) for label in self.labels])
         self.register_buffer("_label_weights", by_index, persistent=False)
+        self._prior_correction = prior_correction
+        if prior_correction:
+            self.register_buffer("label_shares", torch.ones(len(self.labels)))
 
     @property
     def _ddp_params_and_buffers_to_ignore(self) -> list[str]:
@@ -98,13 +107,19 @@ class ConnectiveModel(Model):
         self, logits: Tensor, label: Tensor | None, label_share: list[float] | None
     ) -> dict[str, Any]:
         logits = logits.float()
-        output = {"probabilities": self._probabilities(logits.detach())}
+        probabilities = self._probabilities(logits.detach())
+        if self._prior_correction and not self.training:
+            probabilities = probabilities * self.label_shares**-self._prior_correction
+            probabilities = probabilities / probabilities.sum(dim=1, keepdim=True)
+        output = {"probabilities": probabilities}
         if label is not None:
-            self._scores(logits, label)
+            self._scores(probabilities, label)
             losses = self._losses(logits, label)
             if self.training:
                 # Not scaled by the batch's own mean weight, which varies with its clauses' length.
                 losses = losses * self._weights(label, label_share)
+                if self._prior_correction:
+                    self.label_shares[label] = _shares(label, label_share)
             output["loss"] = losses.mean()
         return output
 
@@ -117,7 +132,10 @@ class ConnectiveModel(Model):
     def _weights(self, label: Tensor, label_share: list[float] | None) -> Tensor:
         if not self._balanced:
             return self._label_weights[label]
-        if label_share is None:
-            raise ConfigurationError('class_weights "balanced" needs pairs from reader.read()')
-        shares = torch.tensor(label_share, device=label.device)
-        return (shares * len(self.labels)) ** -self._class_weight_power
+        return (_shares(label, label_share) * len(self.labels)) ** -self._class_weight_power
+
+
+def _shares(label: Tensor, label_share: list[float] | None) -> Tensor:
+    if label_share is None:
+        raise ConfigurationError("the labels' shares are known only for pairs from reader.read()")
+    return torch.tensor(label_share, device=label.device)

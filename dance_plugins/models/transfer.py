@@ -14,6 +14,7 @@ from dance_plugins.data.vocabulary_order import VocabularyOrder
 from dance_plugins.errors import USE_START_FROM, DanceError, input_error
 
 _LABELS = "labels"
+_SHARES = "label_shares"
 
 
 class Parent:
@@ -40,6 +41,9 @@ class Parent:
 
     def lend_weights(self, model: Any) -> None:
         theirs, state = self.model.state_dict(), model.state_dict()
+        theirs.pop(_SHARES, None)  # They belong to the data.
+        if _SHARES in state:
+            theirs[_SHARES] = state[_SHARES]
         if odd := sorted(theirs.keys() ^ state.keys()):
             raise self._mismatch(f"only one of the two has {odd[0]}")
         by_label = {parameter.data_ptr() for parameter in model.label_layer.parameters()}
