@@ -58,18 +58,14 @@ local desse = [
   },
 ];
 
-// With labels drawn evenly, the rarest are seen many times over, so an "epoch" is 16,000 pairs.
-local evenly = {
-  data_loader+: { balance_labels: true, batches_per_epoch: std.floor(16000 / super.batch_size) },
-  model+: { class_weights: null },
-  trainer+: { num_epochs: 20, patience: 5 },
-};
+// Each model has the better draw of tuning.jsonnet, and the correction that was best with it.
+local wikipedia_budget = { trainer+: { num_epochs: 16, patience: 4 } };
 local wikipedia = {
   datasets: { wikipedia20: { path: 'wikipedia20', equal_labels: true } },
-  models: with(evenly, {
-    ngrams: models.ngrams,
-    word_pairs: models.word_pairs,
-    decomposable_attention: models.attention,
+  models: with(wikipedia_budget, {
+    ngrams: models.ngrams + models.drawn_evenly(0.6),
+    word_pairs: models.word_pairs + models.drawn_evenly(0.6),
+    decomposable_attention: models.attention + models.drawn_as_they_are(1.1),
   }) + { transformer: models.sentence_transformer },
 };
 

@@ -21,22 +21,32 @@ _CLEAR_LINK = 0.9
 class Thresholds:
     replace_odds: dict[str, float]
     """By unit: how many times as probable as the writer's relation another one must be."""
-    replace_share: float
-    """That relation's least share of the probability of all connectives."""
+    replace_share: dict[str, float]
+    """By unit: that relation's least share of the probability of all connectives."""
 
 
 EAGERNESS = {
-    "cautious": Thresholds({CLAUSES: 150, SENTENCES: 100}, 0.5),
-    "normal": Thresholds({CLAUSES: 30, SENTENCES: 20}, 0.3),
-    "eager": Thresholds({CLAUSES: 6, SENTENCES: 5}, 0.25),
+    "cautious": Thresholds({CLAUSES: 100, SENTENCES: 100}, {CLAUSES: 0.6, SENTENCES: 0.5}),
+    "normal": Thresholds({CLAUSES: 12, SENTENCES: 6}, {CLAUSES: 0.5, SENTENCES: 0.3}),
+    "eager": Thresholds({CLAUSES: 3, SENTENCES: 3}, {CLAUSES: 0.25, SENTENCES: 0.25}),
 }
 # How many times as probable as the writer's relation no link at all must be.
 _REMOVE_ODDS = 200
 # The least probability of a relation to insert.
 _INSERT_PROBABILITY = 0.205
-# The writer's word is evidence too. Students seldom write "if" or "although" by mistake, and often
-# write "and" or "on the other hand" for want of another word. Each multiplies the odds.
-_TRUST = {"and": 0.5, "on the other hand": 0.25, "if": 2, "although": 2, "unless": 2, "though": 2}
+# The writer's word is evidence too, and multiplies the odds. Students write "and" or "on the other
+# hand" for want of another word, and seldom "if" or "although". Their "so" and "because" are looser
+# than those of edited prose, which is all that the model knows.
+_TRUST = {
+    "on the other hand": 0.5,
+    **dict.fromkeys(("but", "when"), 2),
+    **dict.fromkeys(("if", "unless", "as"), 3),
+    **dict.fromkeys(("although", "though", "because", "for example", "for instance"), 4),
+    "or": 6,
+    "so": 10,
+}
+# A contrast in place of a cause says the opposite of what is meant, so it is worth a false alarm.
+_REVERSAL = 0.25
 # "And" says little, so advice towards it gains the writer little.
 _TOWARDS_AND = 2
 
@@ -94,9 +104,11 @@ def decide(site: Site, scores: Probabilities) -> Fault | None:
         return None
     fit = sum(probabilities[label] for label in alike)
     evidence = _TRUST.get(written.label, 1) * (_TOWARDS_AND if relation == "addition" else 1)
+    if written.label in SUBORDINATORS and (*written.senses, relation) == ("contrast", "cause"):
+        evidence *= _REVERSAL
     is_needless = NO_CONNECTIVE in site.edits and (no_link or 0) >= _REMOVE_ODDS * fit
     for level, thresholds in EAGERNESS.items() if choices else ():
-        stands_out = best >= thresholds.replace_share * sum(probabilities.values())
+        stands_out = best >= thresholds.replace_share[site.unit] * sum(probabilities.values())
         if level == "eager" and is_needless:
             break
         if stands_out and best >= thresholds.replace_odds[site.unit] * evidence * fit:

@@ -262,16 +262,16 @@ def _sureness(comma: Token, left: Token, right: Token) -> str:
     ends_in_phrase = last_part[1] and not any(
         map(heads_clause, doc[comma.i - len(last_part[2].split()) : comma.i])
     )
+    is_pronoun = subject.tag_ in ("PRP", "EX")
     is_doubtful = (
         subject.left_edge != comma.nbor()
         or any(word.is_punct or word.tag_.startswith("VB") for word in second)
         or len(second) > _LONGEST_SUBJECT
-        or (ends_in_phrase and subject.tag_ not in ("PRP", "EX") and comma.nbor().tag_ != "DT")
-        or _TIED.search(doc[: comma.i].text)
+        or (ends_in_phrase and not is_pronoun and comma.nbor().tag_ != "DT")
     )
-    if is_doubtful:
+    if _TIED.search(doc[: comma.i].text) or (is_doubtful and not is_pronoun):
         return "eager"
-    return "cautious" if subject.tag_ in ("PRP", "EX") and not last_part[1] else "normal"
+    return "cautious" if is_pronoun and not (last_part[1] or is_doubtful) else "normal"
 
 
 def _adverb_as_conjunction(parsed: Parsed, comma: Token, adverb: Span) -> Fault:

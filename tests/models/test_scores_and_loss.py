@@ -44,7 +44,7 @@ def test_the_prior_correction_lifts_rare_labels_outside_training_and_is_saved():
     vocab = Vocabulary(tokens_to_add={"labels": LABELS})
     logits, gold, shares = torch.zeros(3, 3), torch.tensor([0, 1, 2]), [0.64, 0.32, 0.04]
     trained, loaded = (ConnectiveModel(vocab, prior_correction=0.5) for _ in range(2))
-    assert trained._output(logits, gold, shares)["probabilities"].std() == 0
+    assert trained._output(logits, gold, shares)["probabilities"].unique().numel() == 1
     loaded.load_state_dict(trained.state_dict())
     odds = torch.tensor(shares) ** -0.5
     probabilities = loaded.eval()._output(logits, None, None)["probabilities"]
