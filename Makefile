@@ -60,9 +60,11 @@ check-gpu: setup
 results: setup
 	$(BIN)/dance report research/scores/papers --published research/published.json --insert docs/tables.md
 
-# The adviser's two models; see docs/model-card.md.
+# The three models that come with DAnCE; see docs/model-card.md.
 models: setup
 	$(BIN)/python -m research.recipes.advice_corpus
 	$(BIN)/dance experiment research/advice.jsonnet --only advice_clauses/transformer --validation-only
 	$(BIN)/dance experiment research/papers.jsonnet --only wikipedia20/transformer --validation-only
 	$(BIN)/python -m research.recipes.ship
+	$(BIN)/dance experiment research/papers.jsonnet --only books5/dance_ga --validation-only
+	$(BIN)/python -m research.recipes.small_model

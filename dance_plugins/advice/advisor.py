@@ -68,6 +68,7 @@ class Advisor:
                     faults += [fault] if not any(_overlap(fault, f) for f in faults[-100:]) else []
             progress(found.sentences)
         review.advice = [_advice(essay, f) for f in sorted(faults, key=lambda fault: fault.span)]
+        review.questioned.update(fault.questioned for fault in faults if fault.questioned)
         return review
 
     def _judge(self, found: Found, rules: list[str], eagerness: str) -> Iterator[Fault | None]:

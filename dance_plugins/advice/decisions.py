@@ -102,6 +102,7 @@ def decide(site: Site, scores: Probabilities) -> Fault | None:
         return replace(fault, kind="insert", message=f"{message} A linking word would show that.")
     if not alike:  # The model knows nothing of the writer's relation.
         return None
+    fault = replace(fault, questioned=written.label)
     fit = sum(probabilities[label] for label in alike)
     evidence = _TRUST.get(written.label, 1) * (_TOWARDS_AND if relation == "addition" else 1)
     if written.label in SUBORDINATORS and (*written.senses, relation) == ("contrast", "cause"):

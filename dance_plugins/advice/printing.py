@@ -67,9 +67,7 @@ def connective_table(reviews: Sequence[Review]) -> list[list[str]]:
     swaps = [a for review in reviews for a in review.advice if a.suggestions[0].relation]
     columns = {
         "used": sum((review.used for review in reviews), Counter[str]()),
-        "questioned": Counter(
-            plain(a.observed).lower() for a in swaps if a.observed and a.observed[0].isalpha()
-        ),
+        "questioned": sum((review.questioned for review in reviews), Counter[str]()),
         "suggested": Counter(advice.suggestions[0].connective for advice in swaps),
     }
     names = {name for counts in columns.values() for name in counts}

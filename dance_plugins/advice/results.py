@@ -61,6 +61,8 @@ class Review:
     advice: list[Advice] = field(default_factory=list)
     used: Counter[str] = field(default_factory=Counter)
     """Every connective of the essay."""
+    questioned: Counter[str] = field(default_factory=Counter)
+    """Those that the model would change or remove."""
     notes: list[str] = field(default_factory=list)
     """The prose that could not be judged, each with its line."""
     rules: list[str] = field(default_factory=list)

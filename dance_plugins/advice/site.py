@@ -52,6 +52,8 @@ class Fault:
     site: Site | None = None
     """Where a model can offer a connective, beside `choices`."""
     links_back: bool = False
+    questioned: str | None = None
+    """The label of a connective that the model doubts, however the essay spells or breaks it."""
 
 
 def nearest_words(first: str, second: str) -> tuple[str, str]:

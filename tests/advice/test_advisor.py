@@ -2,6 +2,7 @@ import pytest
 
 from dance_plugins import DanceError, load_advisor
 from dance_plugins.advice.decisions import decide
+from dance_plugins.advice.printing import connective_table
 from dance_plugins.advice.rules import LEVELS, RULES
 from dance_plugins.corpora.pair import Pair
 from dance_plugins.inference import scorer as scoring
@@ -26,7 +27,7 @@ from tests.advising import sites, sure_advisor
             {"sentences": "instead"},
             [("replace", "instead", "contrast")],
         ),
-        ("It rained. Thus, we left.", {"sentences": "none"}, [("remove", "none", None)]),
+        ("It rained. However, we left.", {"sentences": "none"}, [("remove", "none", None)]),
     ],
 )
 def test_the_kinds_of_advice(text, opinion, expected):
@@ -168,3 +169,12 @@ def test_calibration_finds_the_true_shares():
     assert fitted.apply({"and": 0.5, "but": 0.5})["and"] == pytest.approx(0.8, abs=0.01)
     assert fitted.apply({"and": 0.1, "but": 0.9})["and"] == pytest.approx(0.5, abs=0.01)
     assert Calibration().apply({"and": 0.3, "but": 0.7}) == pytest.approx({"and": 0.3, "but": 0.7})
+
+
+def test_a_broken_word_is_counted_as_its_connective():
+    texts = ["We left al-\nthough it rained.", "We left al\u00adthough it rained."]
+    reviews = [sure_advisor("because").review(Essay.from_text(text)) for text in texts]
+    assert connective_table(reviews)[1:] == [
+        ["although", "2", "2", "0"],
+        ["because", "0", "0", "2"],
+    ]

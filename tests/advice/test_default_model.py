@@ -28,11 +28,12 @@ def test_the_dance_model_predicts_with_no_training(capsys):
 
 
 def test_the_planted_faults_of_the_sample_essay_are_found(default_advisor):
-    advice = default_advisor.suggest(ESSAY)
-    found = {(each.observed, each.suggestions[0].relation) for each in advice}
-    assert {("although", "cause"), ("because", "contrast")} <= found
-    assert "so" in dict(found)
-    assert len(advice) <= 10
+    def found(eagerness):
+        advice = default_advisor.suggest(ESSAY, eagerness)
+        return [(each.observed, each.suggestions[0].relation) for each in advice]
+
+    assert found("normal") == [("so", "contrast"), ("However", "example"), ("because", "contrast")]
+    assert ("although", "cause") in found("eager")
 
 
 def test_a_place_scores_the_same_alone_and_among_other_paragraphs(default_advisor):
