@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from dance_plugins.corpora.rows import Layout, read_rows
-from dance_plugins.errors import DanceError
+from dance_plugins.errors import DanceError, input_error
 from dance_plugins.storage.reading import uncompressed_name
 
 _MANY = 100
@@ -26,6 +26,8 @@ def read_groups(path: Path) -> dict[str, str]:
             raise place.error('a row needs a "source" and a "group"')
         if groups.setdefault(uncompressed_name(source), group) != group:
             raise place.error(f"{source} is in another group on an earlier row")
+    if not groups:
+        raise input_error(path, None, "there are no groups in it")
     return groups
 
 

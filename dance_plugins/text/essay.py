@@ -19,7 +19,8 @@ from dance_plugins.text.segmentation import sentence_spans, without_citation
 
 MAX_SENTENCE_TOKENS = 400
 _MOST_FOREIGN_SHARE = 0.8
-_WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
+# An accent may be a character of its own, after its letter.
+_WORD = re.compile(r"[^\W_]+(?:(?:['’-]|[\u0300-\u036f]+)[^\W_]+)*")
 
 
 @dataclass(frozen=True)

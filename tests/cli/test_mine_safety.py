@@ -113,3 +113,10 @@ def test_groups_sizes_by_split_other_connectives_and_context():
         2,
     ]
     assert (linked[0][0]["before"], linked[0][0]["after"]) == ("It began here.", "It fell.")
+
+
+def test_an_empty_table_of_groups_is_refused(capsys):
+    Path("mill.txt").write_text(PAIR)
+    Path("groups.csv").write_text("source,group\n")
+    assert mine("mill.txt", "--groups", "groups.csv") == 1
+    assert "groups.csv: there are no groups in it" in capsys.readouterr().err

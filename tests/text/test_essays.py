@@ -147,3 +147,7 @@ def test_prose_that_is_not_judged_gets_a_note():
         "line 3: left alone, as the paragraph does not look like English",
         "line 5: left alone, as the sentence has over 5,000 characters",
     ]
+
+
+def test_an_accent_of_its_own_does_not_split_a_word():
+    assert Essay.from_text("We read the re\u0301sume\u0301 and left.").words_read == 6
