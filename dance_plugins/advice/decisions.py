@@ -27,7 +27,7 @@ class Thresholds:
 
 EAGERNESS = {
     "cautious": Thresholds({CLAUSES: 100, SENTENCES: 100}, {CLAUSES: 0.6, SENTENCES: 0.5}),
-    "normal": Thresholds({CLAUSES: 12, SENTENCES: 6}, {CLAUSES: 0.5, SENTENCES: 0.3}),
+    "normal": Thresholds({CLAUSES: 12, SENTENCES: 20}, {CLAUSES: 0.5, SENTENCES: 0.3}),
     "eager": Thresholds({CLAUSES: 3, SENTENCES: 3}, {CLAUSES: 0.25, SENTENCES: 0.25}),
 }
 # How many times as probable as the writer's relation no link at all must be.
@@ -38,13 +38,15 @@ _INSERT_PROBABILITY = 0.205
 # hand" for want of another word, and seldom "if" or "although". Their "so" and "because" are looser
 # than those of edited prose, which is all that the model knows.
 _TRUST = {
-    "on the other hand": 0.5,
+    "on the other hand": 0.15,
     **dict.fromkeys(("but", "when"), 2),
     **dict.fromkeys(("if", "unless", "as"), 3),
     **dict.fromkeys(("although", "though", "because", "for example", "for instance"), 4),
     "or": 6,
     "so": 10,
 }
+# "Then", "Finally" and "And" order an essay's points, which an encyclopedia seldom does.
+_TRUST_IN_ORDERING = 10
 # A contrast in place of a cause says the opposite of what is meant, so it is worth a false alarm.
 _REVERSAL = 0.25
 # "And" says little, so advice towards it gains the writer little.
@@ -107,6 +109,8 @@ def decide(site: Site, scores: Probabilities) -> Fault | None:
     evidence = _TRUST.get(written.label, 1) * (_TOWARDS_AND if relation == "addition" else 1)
     if written.label in SUBORDINATORS and (*written.senses, relation) == ("contrast", "cause"):
         evidence *= _REVERSAL
+    if site.unit == SENTENCES and ("time" in written.senses or written.label == "and"):
+        evidence *= _TRUST_IN_ORDERING
     is_needless = NO_CONNECTIVE in site.edits and (no_link or 0) >= _REMOVE_ODDS * fit
     for level, thresholds in EAGERNESS.items() if choices else ():
         stands_out = best >= thresholds.replace_share[site.unit] * sum(probabilities.values())

@@ -10,6 +10,7 @@ from dance_plugins.advice.casing import capitalize
 from dance_plugins.advice.lexicon import CLAUSES
 from dance_plugins.advice.parsed import Parsed
 from dance_plugins.advice.site import Fault, Site, clause_pair
+from dance_plugins.advice.splice_doubts import REPORTING, splice_level
 from dance_plugins.discourse.inventory import (
     CLAUSE_CONNECTIVES,
     CONNECTIVES,
@@ -26,15 +27,6 @@ if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
 _OFFERS = ("and", "but", "so", "because")
-# With no object of their own, these report or soften the other clause: "he said", "I think".
-_REPORTING = words(
-    """say says said think thinks thought believe believes believed argue argues argued claim claims
-    claimed write writes wrote note notes noted explain explains explained add adds added ask asked
-    reply replied state states stated suppose guess mean know knew see admit admits hope hoped seem
-    seems seemed appear appears feel felt fear find found agree suggest suggests report reports
-    reported tell told remember imagine conclude concluded insist insists warn warns warned argue
-    observe observed declare declared maintain maintained wonder wondered realize realized is was"""
-)
 _COMPLEMENTS = words("dobj attr acomp xcomp oprd prep agent")
 # "The more we ask, the less we get" and "Not only is it cheap, it is fast" are one sentence each.
 _PAIRED = re.compile(
@@ -46,13 +38,6 @@ _ASIDE = re.compile(
     r"(?:that is(?: to say)?|that said|it is true|what is more|what's more|that's to say|i\.e)\b",
     re.I,
 )
-# Words that tie a clause to the next, though the parser may miss it.
-_TIED = re.compile(
-    r"(?:^|[,;—] )(?:and |but )?(?:by the time|every time|the moment|as if|\w+ \w+ when|now, as)\b"
-    r"|\bso \w+ly$|\bon the one hand\b|\bthat [^,]*\bwould\b",
-    re.I,
-)
-_LONGEST_SUBJECT = 7
 _NEEDS_NO_COMMA = words("then also still later now")
 _FEWEST_WORDS = 3
 
@@ -117,7 +102,7 @@ def _leads_up(tail: Span) -> bool:
     for word in tail:
         following = doc[word.i + 1 + (word.nbor().text == ",")]
         opens_with_so = word.lower_ == "so" and word.nbor(-1).text == ","
-        opens_clause = word.lower_ in ("that", "because") and following.lower_ != "of"
+        opens_clause = word.lower_ in ("that", "because", "since") and following.lower_ != "of"
         if word.dep_ == "cc" or opens_clause or opens_with_so:
             opens = following.lower_ in SUBORDINATORS or following.tag_ in ("IN", "TO", "WRB")
             rest = doc[following.i : tail.end]
@@ -162,7 +147,7 @@ def _reports(verb: Token, own: range) -> bool:
     if infinitive := next((each for each in complements if each.dep_ == "xcomp"), None):
         return _reports(infinitive, own)  # "We have to agree, ..."
     has_no_object = all(each.dep_ == "prep" or each.tag_ == "PRP" for each in complements)
-    return verb.lower_ in _REPORTING and has_no_object
+    return verb.lower_ in REPORTING and has_no_object
 
 
 def _adverb_after(comma: Token) -> Span | None:
@@ -250,28 +235,8 @@ def _comma_splice(parsed: Parsed, comma: Token, left: Token, right: Token) -> Fa
     )
     site = Site("comma-splice", CLAUSES, None, parsed.span(mark), parsed.sentence, pair, edits)
     message = "Each side of this comma is a whole sentence, and a comma alone cannot join them."
-    level = _sureness(comma, left, right)
+    level = splice_level(comma, left, right)
     return Fault("comma-splice", site.span, parsed.sentence, message, choices, level, site=site)
-
-
-def _sureness(comma: Token, left: Token, right: Token) -> str:
-    """In a long sentence with many commas, the parser is the likelier one to be wrong."""
-    doc, subject = comma.doc, subject_of(right) or right
-    second = doc[comma.i + 1 : tensed_word(right).i]
-    last_part = doc[left.i : comma.i].text.rpartition(", ")
-    ends_in_phrase = last_part[1] and not any(
-        map(heads_clause, doc[comma.i - len(last_part[2].split()) : comma.i])
-    )
-    is_pronoun = subject.tag_ in ("PRP", "EX")
-    is_doubtful = (
-        subject.left_edge != comma.nbor()
-        or any(word.is_punct or word.tag_.startswith("VB") for word in second)
-        or len(second) > _LONGEST_SUBJECT
-        or (ends_in_phrase and not is_pronoun and comma.nbor().tag_ != "DT")
-    )
-    if _TIED.search(doc[: comma.i].text) or (is_doubtful and not is_pronoun):
-        return "eager"
-    return "cautious" if is_pronoun and not (last_part[1] or is_doubtful) else "normal"
 
 
 def _adverb_as_conjunction(parsed: Parsed, comma: Token, adverb: Span) -> Fault:

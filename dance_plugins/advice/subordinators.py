@@ -119,7 +119,7 @@ def _doubled_link(parsed: Parsed) -> Fault | None:
     if (
         len(earlier) != (0 if takes_noun else 1)
         or not has_subject
-        or (name == "as" and opening[0].dep_ != "mark")
+        or (name == "as" and not (opening[0].dep_ == "mark" and heads_clause(opening[0].head)))
     ):
         return None
     if (

@@ -128,3 +128,22 @@ def test_on_the_other_hand_with_no_contrast():
     (advice,) = sure_advisor(sentences="moreover").suggest(text)
     assert (advice.rule, advice.previous) == ("misused-phrase", "It is cheap.")
     assert sure_advisor(sentences="however").suggest(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The bus was late, the road was wet, the wind was cold.",
+        "The plan is simple, the tools exist, the only question is the price.",
+        "Everytime I walk past the mill, I remember my aunt.",
+        "Like every coin has two sides, this plan has good and bad points.",
+        "I answered with something like, I think the bus is late.",
+        "Some people see a beggar and think well, he chose this life.",
+        "The plan may cut the cost however, it does not remove it.",
+        "Parking is a useful skill since in most towns, spaces are becoming smaller.",
+        "In a history class I took last semester, we talked about the war.",
+        "As previously stated, the towns are alike, so why is it that they quarrel so much.",
+    ],
+)
+def test_no_sentence_is_cut_by_default_where_a_piece_may_be_left_hanging(text):
+    assert Advisor({}).suggest(text) == []
