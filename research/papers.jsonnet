@@ -60,13 +60,19 @@ local desse = [
 
 // Each model has the better draw of tuning.jsonnet, and the correction that was best with it.
 local wikipedia_budget = { trainer+: { num_epochs: 16, patience: 4 } };
+local capped = models.part({ per_label: 500 }) + models.weights(1);
 local wikipedia = {
   datasets: { wikipedia20: { path: 'wikipedia20', equal_labels: true } },
   models: with(wikipedia_budget, {
     ngrams: models.ngrams + models.drawn_evenly(0.6),
     word_pairs: models.word_pairs + models.drawn_evenly(0.6),
     decomposable_attention: models.attention + models.drawn_as_they_are(1.1),
-  }) + { transformer: models.sentence_transformer },
+  }) + {
+    transformer: models.sentence_transformer,
+    // The linear models with no label far commoner than the rest.
+    'ngrams-500': models.ngrams + capped,
+    'word_pairs-500': models.word_pairs + capped,
+  },
 };
 
 books + desse + [wikipedia]
