@@ -112,6 +112,7 @@ def _check(
     answers: dict[str, Any] = {}
     try:
         answers.update((recipe, results.recv()) for recipe in tasks)
+        process.join(timeout=10)  # If it is killed, Python warns of the locks that it leaves.
     except EOFError:  # A config that kills its process will do so again, in its own run.
         pass
     finally:
