@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from dance_plugins.advice.lexicon import CLAUSES, MEANINGS, SENSES, SENTENCES
 from dance_plugins.advice.site import Choice, Fault, Site
 from dance_plugins.corpora.pair import NO_CONNECTIVE
-from dance_plugins.discourse.inventory import CONNECTIVES, SUBORDINATORS
+from dance_plugins.discourse.inventory import CONNECTIVES, SUBORDINATORS, Connective
 from dance_plugins.inference.scorer import Probabilities
 
 MOST_SUGGESTIONS = 3
@@ -23,12 +23,14 @@ class Thresholds:
     """By unit: how many times as probable as the writer's relation another one must be."""
     replace_share: dict[str, float]
     """By unit: that relation's least share of the probability of all connectives."""
+    usual_odds: float
+    """The odds between clauses for the two mistakes that students often make."""
 
 
 EAGERNESS = {
-    "cautious": Thresholds({CLAUSES: 100, SENTENCES: 100}, {CLAUSES: 0.6, SENTENCES: 0.5}),
-    "normal": Thresholds({CLAUSES: 12, SENTENCES: 20}, {CLAUSES: 0.5, SENTENCES: 0.3}),
-    "eager": Thresholds({CLAUSES: 3, SENTENCES: 3}, {CLAUSES: 0.25, SENTENCES: 0.25}),
+    "cautious": Thresholds({CLAUSES: 100, SENTENCES: 100}, {CLAUSES: 0.6, SENTENCES: 0.5}, 100),
+    "normal": Thresholds({CLAUSES: 40, SENTENCES: 20}, {CLAUSES: 0.5, SENTENCES: 0.3}, 12),
+    "eager": Thresholds({CLAUSES: 3, SENTENCES: 3}, {CLAUSES: 0.25, SENTENCES: 0.25}, 3),
 }
 # How many times as probable as the writer's relation no link at all must be.
 _REMOVE_ODDS = 200
@@ -41,9 +43,10 @@ _TRUST = {
     "on the other hand": 0.15,
     **dict.fromkeys(("but", "when"), 2),
     **dict.fromkeys(("if", "unless", "as"), 3),
-    **dict.fromkeys(("although", "though", "because", "for example", "for instance"), 4),
+    **dict.fromkeys(("although", "though", "even though", "because"), 4),
+    **dict.fromkeys(("for example", "for instance"), 4),
     "or": 6,
-    "so": 10,
+    "so": 8,
 }
 # "Then", "Finally" and "And" order an essay's points, which an encyclopedia seldom does.
 _TRUST_IN_ORDERING = 10
@@ -82,6 +85,20 @@ def _ranked(site: Site, probabilities: Probabilities) -> list[Choice]:
     return [c for c in best if c.probability >= _LEAST_SHARE_OF_THE_BEST * best[0].probability]
 
 
+def _is_reversal(written: Connective, relation: str) -> bool:
+    return written.label in ("although", "though") and relation == "cause"
+
+
+def _evidence(unit: str, written: Connective, relation: str) -> float:
+    """How much the writer's word raises the odds that a change to `relation` needs."""
+    evidence = _TRUST.get(written.label, 1) * (_TOWARDS_AND if relation == "addition" else 1)
+    if _is_reversal(written, relation):
+        evidence *= _REVERSAL
+    if unit == SENTENCES and ("time" in written.senses or written.label == "and"):
+        evidence *= _TRUST_IN_ORDERING
+    return evidence
+
+
 def decide(site: Site, scores: Probabilities) -> Fault | None:
     """The advice that the most eager level gives here, with the first level that gives it."""
     probabilities = possible_here(site.unit, scores, site.fronted)
@@ -106,17 +123,15 @@ def decide(site: Site, scores: Probabilities) -> Fault | None:
         return None
     fault = replace(fault, questioned=written.label)
     fit = sum(probabilities[label] for label in alike)
-    evidence = _TRUST.get(written.label, 1) * (_TOWARDS_AND if relation == "addition" else 1)
-    if written.label in SUBORDINATORS and (*written.senses, relation) == ("contrast", "cause"):
-        evidence *= _REVERSAL
-    if site.unit == SENTENCES and ("time" in written.senses or written.label == "and"):
-        evidence *= _TRUST_IN_ORDERING
+    evidence = _evidence(site.unit, written, relation)
+    is_usual = site.unit == CLAUSES and (written.label == "and" or _is_reversal(written, relation))
     is_needless = NO_CONNECTIVE in site.edits and (no_link or 0) >= _REMOVE_ODDS * fit
     for level, thresholds in EAGERNESS.items() if choices else ():
         stands_out = best >= thresholds.replace_share[site.unit] * sum(probabilities.values())
         if level == "eager" and is_needless:
             break
-        if stands_out and best >= thresholds.replace_odds[site.unit] * evidence * fit:
+        odds = thresholds.usual_odds if is_usual else thresholds.replace_odds[site.unit]
+        if stands_out and best >= odds * evidence * fit:
             says = " or ".join(MEANINGS[sense] for sense in written.senses)
             message = (
                 f"“{written.label.capitalize()}” {says}, but here the reader expects "

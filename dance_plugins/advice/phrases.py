@@ -55,6 +55,7 @@ _TAKES_A_CLAUSE = re.compile(
     rf"({any_of(_BEFORE_A_NOUN)}) (?:the|its|their|his|her|our|my|this|these) [^,;]+,", re.I
 )
 _EVEN = re.compile(r"\beven(?= (?:I|he|she|we|they|it|there|you) )", re.I)
+_LONGEST_SUBJECT = 6
 _PRONOUNS = ("i", "he", "she", "we", "they", "there")
 _DENIAL = re.compile(
     r"n['’]t\b|\b(?:no|not|never|nothing|none|nobody|neither|nor|cannot|hardly|scarcely|little|few"
@@ -102,7 +103,8 @@ def _has_clause_after(words: Span) -> bool:
     )
     if subject is None or subject.left_edge != word or not heads_clause(verb := subject.head):
         return False
-    if any(w.text == "," or w.tag_.startswith("W") for w in doc[word.i : tensed_word(verb).i]):
+    lead = doc[word.i : tensed_word(verb).i]
+    if len(lead) > _LONGEST_SUBJECT or any(w.text == "," or w.tag_.startswith("W") for w in lead):
         return False
     others = (
         w for w in doc if w != verb and heads_clause(w) and (subject_of(w) or w).i != subject.i

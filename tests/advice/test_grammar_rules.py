@@ -107,6 +107,7 @@ def test_each_fault_has_its_rule_message_and_rewrites(rule, text, rewrites):
         "Despite the rain, we went out.",
         "During the war many people left the town.",
         "Even I could see the ship.",
+        "If they suffer because of the foolish acts of a few than the same could be said of us.",
         "It is not cheap. On the contrary, it costs a fortune.",
     ],
 )
