@@ -21,9 +21,11 @@ import json, sys, tempfile, time
 import dance_plugins.plugin
 from allennlp.commands.train import TrainModel
 from allennlp.common import Params
+from allennlp.common.util import prepare_environment
 config = Params.from_file("training_configs/dance_ga.jsonnet", {
     "train_data_path": sys.argv[1], "validation_data_path": None, "trainer.num_epochs": 1,
     "trainer.patience": None, "data_loader.batches_per_epoch": 150, "trainer.cuda_device": -1})
+prepare_environment(config)
 with tempfile.TemporaryDirectory() as folder:
     trainer = TrainModel.from_params(config, serialization_dir=folder, local_rank=0).trainer
     trainer._total_batches_completed = 1000

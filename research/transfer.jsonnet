@@ -8,7 +8,7 @@ local gdtb(reader) = {
   validation_data_path: 'disrpt/gdtb_dev.rels',
   test_data_path: 'disrpt/gdtb_test.rels',
 };
-local scratch = models.encoders.dance_ga + gdtb('disrpt') + { trainer+: { num_epochs: 6, patience: 2 } };
+local scratch = models.encoders.dance_ga + gdtb('disrpt') + { trainer+: { num_epochs: 20, patience: 3 } };
 
 {
   datasets: { gdtb_implicit: 'gdtb' },

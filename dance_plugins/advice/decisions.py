@@ -23,13 +23,15 @@ class Thresholds:
     """By unit: how many times as probable as the writer's relation another one must be."""
     replace_share: dict[str, float]
     """By unit: that relation's least share of the probability of all connectives."""
-    usual_odds: float
-    """The odds between clauses for the two mistakes that students often make."""
+    reversal_odds: float
+    """The odds for a cause in place of "although", which says the opposite of what is meant."""
 
 
+# Between a student's clauses, a connective that the model doubts is usually right all the same. So
+# below `eager`, only a reversal or overwhelming odds are worth a word.
 EAGERNESS = {
-    "cautious": Thresholds({CLAUSES: 100, SENTENCES: 100}, {CLAUSES: 0.6, SENTENCES: 0.5}, 100),
-    "normal": Thresholds({CLAUSES: 40, SENTENCES: 20}, {CLAUSES: 0.5, SENTENCES: 0.3}, 12),
+    "cautious": Thresholds({CLAUSES: 2000, SENTENCES: 100}, {CLAUSES: 0.6, SENTENCES: 0.5}, 100),
+    "normal": Thresholds({CLAUSES: 500, SENTENCES: 20}, {CLAUSES: 0.5, SENTENCES: 0.3}, 12),
     "eager": Thresholds({CLAUSES: 3, SENTENCES: 3}, {CLAUSES: 0.25, SENTENCES: 0.25}, 3),
 }
 # How many times as probable as the writer's relation no link at all must be.
@@ -50,8 +52,6 @@ _TRUST = {
 }
 # "Then", "Finally" and "And" order an essay's points, which an encyclopedia seldom does.
 _TRUST_IN_ORDERING = 10
-# A contrast in place of a cause says the opposite of what is meant, so it is worth a false alarm.
-_REVERSAL = 0.25
 # "And" says little, so advice towards it gains the writer little.
 _TOWARDS_AND = 2
 
@@ -85,15 +85,9 @@ def _ranked(site: Site, probabilities: Probabilities) -> list[Choice]:
     return [c for c in best if c.probability >= _LEAST_SHARE_OF_THE_BEST * best[0].probability]
 
 
-def _is_reversal(written: Connective, relation: str) -> bool:
-    return written.label in ("although", "though") and relation == "cause"
-
-
 def _evidence(unit: str, written: Connective, relation: str) -> float:
     """How much the writer's word raises the odds that a change to `relation` needs."""
     evidence = _TRUST.get(written.label, 1) * (_TOWARDS_AND if relation == "addition" else 1)
-    if _is_reversal(written, relation):
-        evidence *= _REVERSAL
     if unit == SENTENCES and ("time" in written.senses or written.label == "and"):
         evidence *= _TRUST_IN_ORDERING
     return evidence
@@ -124,14 +118,14 @@ def decide(site: Site, scores: Probabilities) -> Fault | None:
     fault = replace(fault, questioned=written.label)
     fit = sum(probabilities[label] for label in alike)
     evidence = _evidence(site.unit, written, relation)
-    is_usual = site.unit == CLAUSES and (written.label == "and" or _is_reversal(written, relation))
+    is_reversal = written.label in ("although", "though") and relation == "cause"
     is_needless = NO_CONNECTIVE in site.edits and (no_link or 0) >= _REMOVE_ODDS * fit
     for level, thresholds in EAGERNESS.items() if choices else ():
         stands_out = best >= thresholds.replace_share[site.unit] * sum(probabilities.values())
         if level == "eager" and is_needless:
             break
-        odds = thresholds.usual_odds if is_usual else thresholds.replace_odds[site.unit]
-        if stands_out and best >= odds * evidence * fit:
+        odds = thresholds.replace_odds[site.unit] * evidence
+        if stands_out and best >= (thresholds.reversal_odds if is_reversal else odds) * fit:
             says = " or ".join(MEANINGS[sense] for sense in written.senses)
             message = (
                 f"“{written.label.capitalize()}” {says}, but here the reader expects "

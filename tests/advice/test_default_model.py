@@ -32,8 +32,8 @@ def test_the_planted_faults_of_the_sample_essay_are_found(default_advisor):
         advice = default_advisor.suggest(ESSAY, eagerness)
         return [(each.observed, each.suggestions[0].relation) for each in advice]
 
-    assert found("normal") == [("so", "contrast"), ("However", "example"), ("because", "contrast")]
-    assert ("although", "cause") in found("eager")
+    assert found("normal") == [("However", "example")]
+    assert {("so", "contrast"), ("although", "cause"), ("because", "contrast")} <= {*found("eager")}
 
 
 def test_a_place_scores_the_same_alone_and_among_other_paragraphs(default_advisor):
