@@ -58,7 +58,10 @@ check-gpu: setup
 
 # The tables of docs/tables.md, from the scores that are committed.
 results: setup
-	$(BIN)/dance report research/scores/papers --published research/published.json --insert docs/tables.md
+	$(BIN)/dance report research/scores/papers --published research/published.json \
+		--compare dance_ga dissent --compare dance_fa dissent --compare dance_fa dance_ga \
+		--compare decomposable_attention word_pairs --compare decomposable_attention word_pairs-500 \
+		--insert docs/tables.md
 
 # The three models that come with DAnCE; see docs/model-card.md.
 models: setup

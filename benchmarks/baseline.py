@@ -1,4 +1,4 @@
-"""This checkout's speed over another's, in turn in one run. Each runs in processes of its own.
+"""This checkout's speed over another's, in turn in one run. Each runs in its own `.venv`.
 
 python -m benchmarks.baseline OTHER_CHECKOUT training mining advice
 """
@@ -62,7 +62,7 @@ print(json.dumps({"seconds from a cold start": time.process_time(), "peak GB": p
 
 def _run(checkout: Path, program: str, arguments: list[str]) -> dict[str, float]:
     environment = os.environ | {"PYTHONPATH": str(checkout), "OMP_NUM_THREADS": "1"}
-    command = [sys.executable, "-c", program, *arguments]
+    command = [str(checkout / ".venv/bin/python"), "-c", program, *arguments]
     result = subprocess.run(command, cwd=checkout, env=environment, capture_output=True, text=True)
     if result.returncode:
         sys.exit(f"this failed in {checkout}:\n{result.stderr[-2000:]}")
@@ -92,6 +92,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if "mining" in arguments.measures and not arguments.novels:
         parser.error("mining needs --novels")
+    if not (arguments.other / ".venv").is_dir():
+        parser.error(f"run `make setup` in {arguments.other} first")
     with tempfile.TemporaryDirectory() as folder:
         (sentence := Path(folder, "one.txt")).write_text("He failed although he had not studied.")
         programs = {

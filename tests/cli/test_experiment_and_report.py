@@ -194,7 +194,8 @@ def test_a_stored_report_gives_the_same_tables(report, tmp_path):
 def test_the_results_page_is_what_the_committed_scores_give(tmp_path):
     page = shutil.copy(ROOT / "docs/tables.md", tmp_path)
     scores, published = (str(ROOT / "research" / n) for n in ("scores/papers", "published.json"))
-    assert main(["report", scores, "--published", published, "--insert", str(page)]) == 0
+    compared = " ".join(re.findall(r"--compare \S+ \S+", (ROOT / "Makefile").read_text())).split()
+    assert main(["report", scores, "--published", published, *compared, "--insert", str(page)]) == 0
     assert (tmp_path / "tables.md").read_bytes() == (ROOT / "docs/tables.md").read_bytes()
 
 
