@@ -3,7 +3,13 @@
 local models = import 'models.libsonnet';
 
 local gdtb(reader) = {
-  dataset_reader+: { type: reader, relation_types: ['implicit'], level: 1 },
+  dataset_reader+: {
+    type: reader,
+    relation_types: ['implicit'],
+    level: 1,
+    // One training row is misspelt. As a fifth label it would count in macro-F1.
+    rename: { cmparison: 'comparison' },
+  },
   train_data_path: 'disrpt/gdtb_train.rels',
   validation_data_path: 'disrpt/gdtb_dev.rels',
   test_data_path: 'disrpt/gdtb_test.rels',

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dance_plugins.corpora.pair import Pair, Place, make_pair
@@ -22,12 +22,14 @@ def read_relations(
     relation_types: Sequence[str] | None = None,
     level: int | None = None,
     direction: str = "text",
+    rename: Mapping[str, str] | None = None,
 ) -> list[Pair]:
     """Read the relations whose `rel_type` is among `relation_types`; by default, all.
 
     `level` cuts a label such as `contingency.cause.reason` to so many parts. With the `direction`
     "text" the units keep the order of the text. With "arguments" they change places where `dir`
-    is `1>2`, and with "label" the direction is added to the label.
+    is `1>2`, and with "label" the direction is added to the label. `rename` changes labels once
+    they are cut.
     """
     if direction not in ("text", "arguments", "label") or (level is not None and level < 1):
         raise DanceError('direction is "text", "arguments" or "label", and level is 1 or more')
@@ -51,7 +53,7 @@ def read_relations(
                 continue
             kinds.add(row.get("rel_type", ""))
             if not relation_types or row["rel_type"] in relation_types:
-                pairs.append(_pair(row, place, level, direction))
+                pairs.append(_pair(row, place, level, direction, rename or {}))
     if not pairs:
         found = f"; its types are {', '.join(sorted(kinds))}" if kinds else ""
         raise input_error(path, None, f"there are no such relations in it{found}")
@@ -67,7 +69,9 @@ def _locate(path: Any) -> str:
     return os.fspath(folder / path if folder and in_folder else path)
 
 
-def _pair(row: dict[str, str], place: Place, level: int | None, direction: str) -> Pair:
+def _pair(
+    row: dict[str, str], place: Place, level: int | None, direction: str, rename: Mapping[str, str]
+) -> Pair:
     if row["dir"] not in _DIRECTIONS:
         raise place.error(f'"dir": expected 1<2 or 1>2, found {row["dir"]!r:.40}')
     units = [row.get(f"u{n}_raw") or _SPLIT_OFF.sub("", row[f"unit{n}_txt"]) for n in (1, 2)]
@@ -77,6 +81,7 @@ def _pair(row: dict[str, str], place: Place, level: int | None, direction: str) 
     if direction == "arguments" and row["dir"] == "1>2":
         first, second = second, first
     label = ".".join(row["label"].split(".")[:level])
+    label = rename.get(label, label)
     label = f"{label} {row['dir']}" if direction == "label" else label
     return make_pair(
         {"first": first, "second": second, "label": label, "source": row["doc"]}, place

@@ -20,10 +20,11 @@ class DisrptReader(PairReader):
         relation_types: Optional[list[str]] = None,
         level: int | None = None,
         direction: str = "text",
+        rename: Optional[dict[str, str]] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self._settings = relation_types, level, direction
+        self._settings = relation_types, level, direction, rename
 
     @overrides
     def read_pairs(self, data_path: Any) -> list[Pair]:
@@ -39,10 +40,11 @@ class DisrptClozeReader(ClozeReader):
         relation_types: Optional[list[str]] = None,
         level: int | None = None,
         direction: str = "text",
+        rename: Optional[dict[str, str]] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self._settings = relation_types, level, direction
+        self._settings = relation_types, level, direction, rename
 
     @overrides
     def read_pairs(self, data_path: Any) -> list[Pair]:

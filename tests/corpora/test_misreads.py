@@ -106,6 +106,8 @@ def test_disrpt_relations(file):
         "contingency.cause 1>2",
         "temporal 1<2",
     ]
+    renamed = read_relations(path, level=1, rename={"temporal": "time"})
+    assert [p.label for p in renamed] == ["contingency", "time"]
     newer = (
         OLD.replace("dir", "u1_raw\tu2_raw\tdir") + "d\tA - b\tC d\tA-b\tC d\t1<2\timplicit\tx\n"
     )
