@@ -37,7 +37,8 @@ def test_the_kinds_of_advice(text, opinion, expected):
 
 def levels(text, written, other):
     (site,) = sites(text)
-    faults = (decide(site, {other: i / 1000, written: 1 - i / 1000}) for i in range(500, 1000))
+    odds = (1.1**power for power in range(120))
+    faults = (decide(site, {other: x / (1 + x), written: 1 / (1 + x)}) for x in odds)
     return [fault and fault.level for fault in faults]
 
 

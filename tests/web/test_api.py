@@ -114,7 +114,8 @@ def test_eight_clients_at_once_get_what_each_gets_alone(serve, default_advisor):
     texts = ESSAY.read_text(encoding="utf-8").split("\n\n")
 
     def ask(text):
-        advice = client.post("/api/suggest", json={"text": text}).json()["advice"]
+        body = {"text": text, "eagerness": "eager"}
+        advice = client.post("/api/suggest", json=body).json()["advice"]
         return [(a["start"], a["suggestions"][0]["rewrite"]) for a in advice]
 
     with connect(serve(default_advisor)) as client, ThreadPoolExecutor(8) as pool:
