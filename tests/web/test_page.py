@@ -297,3 +297,10 @@ def test_the_clauses_view(page):
     assert page.fits()
     page.all("#second")[0].send_keys("x")
     assert not page.all("#prediction")[0].is_displayed()
+
+
+def test_a_piece_opens_in_the_pages_first_moment_too(page):
+    page.checked(TWO)
+    page.run("performance.now = () => 1")
+    page.click(".head")
+    assert page.all(".dismiss")

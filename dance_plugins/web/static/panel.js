@@ -3,7 +3,7 @@ import { byId, element } from "./common.js";
 
 // The second tap of a double tap must not accept what the first has only just shown.
 const UNSEEN_MILLISECONDS = 500;
-let changedAt = 0;
+let changedAt = -Infinity;
 
 const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -80,7 +80,7 @@ let shown = null;
 export function drawPanel(draft, open, actions) {
   const focused = document.activeElement?.closest("#advice li")?.firstChild.dataset.start;
   const layout = JSON.stringify([open?.rule, open?.sentence, draft.advice.map(({ rule }) => rule)]);
-  if (layout !== shown) [shown, changedAt] = [layout, open ? performance.now() : 0];
+  if (layout !== shown) [shown, changedAt] = [layout, open ? performance.now() : -Infinity];
   byId("advice").replaceChildren(...draft.advice.map((piece) => item(piece, open, actions)));
   byId("overview").replaceChildren(...overview(draft));
   if (focused === undefined) return;
