@@ -60,6 +60,7 @@ check-gpu: setup
 results: setup
 	$(BIN)/dance report research/scores/papers --published research/published.json \
 		--compare dance_ga dissent --compare dance_fa dissent --compare dance_fa dance_ga \
+		--compare dance_ga dance_ga_no_gcn --compare dance_ga dance_ga_undirected \
 		--compare decomposable_attention word_pairs --compare decomposable_attention word_pairs-500 \
 		--insert docs/tables.md
 
