@@ -60,7 +60,7 @@ def run_ons(parsed: Parsed) -> Iterator[Fault]:
         ):
             fault = _adverb_as_conjunction(parsed, comma, adverb)
         elif _opens_clause(comma, right) and not _is_list(right, verbs):
-            fault = _comma_splice(parsed, comma, left, right)
+            fault = _comma_splice(parsed, comma, splice_level(comma, left, right, verbs))
         else:
             continue
         if fault.choices:
@@ -212,7 +212,7 @@ def _is_list(verb: Token, verbs: Sequence[Token]) -> bool:
     )
 
 
-def _comma_splice(parsed: Parsed, comma: Token, left: Token, right: Token) -> Fault:
+def _comma_splice(parsed: Parsed, comma: Token, level: str) -> Fault:
     mark, word, text = parsed.doc[comma.i : comma.i + 1], comma.nbor(), parsed.prose.text
     space = "" if comma.whitespace_ else " "
     capital = parsed.prose, word.idx, word.idx + 1, capitalize(word.text)[0]
@@ -235,7 +235,6 @@ def _comma_splice(parsed: Parsed, comma: Token, left: Token, right: Token) -> Fa
     )
     site = Site("comma-splice", CLAUSES, None, parsed.span(mark), parsed.sentence, pair, edits)
     message = "Each side of this comma is a whole sentence, and a comma alone cannot join them."
-    level = splice_level(comma, left, right)
     return Fault("comma-splice", site.span, parsed.sentence, message, choices, level, site=site)
 
 

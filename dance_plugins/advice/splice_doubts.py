@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from dance_plugins.discourse.inventory import COORDINATORS, OPENERS, SUBORDINATORS
-from dance_plugins.syntax.independence import main_clauses
 from dance_plugins.syntax.verbs import heads_clause, is_verb, subject_of, tensed_word
 from dance_plugins.text.word_lists import words
 
@@ -34,7 +34,7 @@ _LEADING_IN = words("like everytime despite") | {*SUBORDINATORS}
 _BEFORE_SPEECH = words("like about thinking saying asking")
 
 
-def splice_level(comma: Token, left: Token, right: Token) -> str:
+def splice_level(comma: Token, left: Token, right: Token, verbs: Sequence[Token]) -> str:
     """In a long sentence with many commas, the parser is the likelier one to be wrong."""
     doc, subject = comma.doc, subject_of(right) or right
     second = doc[comma.i + 1 : tensed_word(right).i]
@@ -49,8 +49,11 @@ def splice_level(comma: Token, left: Token, right: Token) -> str:
         or len(second) > _LONGEST_SUBJECT
         or (ends_in_phrase and not is_pronoun and comma.nbor().tag_ != "DT")
     )
-    is_tied = _TIED.search(doc[: comma.i].text) or _is_unfinished(comma)
-    may_be_one = is_tied or _is_in_series(comma) or _may_hang_on_nouns(comma, left)
+    before, after = _parts(comma)
+    is_tied = _TIED.search(doc[: comma.i].text) or _is_unfinished(before[-1])
+    may_be_one = (
+        is_tied or _is_in_series(before[-1], after, verbs) or _may_hang_on_nouns(comma, left)
+    )
     if may_be_one or (is_doubtful and not is_pronoun):
         return "eager"
     return "cautious" if is_pronoun and not (last_part[1] or is_doubtful) else "normal"
@@ -73,16 +76,14 @@ def _is_bare_clause(part: Span) -> bool:
     )
 
 
-def _is_in_series(comma: Token) -> bool:
+def _is_in_series(part: Span, after: Sequence[Span], verbs: Sequence[Token]) -> bool:
     """As in "A, B, C". That may be meant, and a full stop at one comma would leave the other."""
-    before, after = _parts(comma)
-    follows_one = any(verb.i < before[-1].start for verb in main_clauses(comma.doc))
-    return (follows_one and _is_bare_clause(before[-1])) or any(map(_is_bare_clause, after[1:2]))
+    follows_one = any(verb.i < part.start for verb in verbs)
+    return (follows_one and _is_bare_clause(part)) or any(map(_is_bare_clause, after[1:2]))
 
 
-def _is_unfinished(comma: Token) -> bool:
+def _is_unfinished(part: Span) -> bool:
     """Whether the words before the comma wait for more: "Since A,", "He said,", "A however,"."""
-    part = _parts(comma)[0][-1]
     opening = next((word for word in part if word.lower_ not in COORDINATORS), part[0])
     last = part[-2] if part[-1].lower_ == "well" and len(part) > 1 else part[-1]
     return (
