@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks import loader
 from benchmarks.__main__ import main
 from benchmarks.anchors import exact_matches
 from dance_plugins.syntax.parser import ClauseParser
@@ -13,6 +14,11 @@ from tests.training import ROOT
 def test_each_speed_ratio_is_printed(small_dataset, capsys):
     main(["--dataset", str(small_dataset), "--rounds", "1"])
     assert capsys.readouterr().out.count(" over ") == 6
+
+
+def test_the_loaders_memory_is_printed(small_dataset, capsys):
+    loader.main([str(small_dataset / "train")])
+    assert "KB a pair is kept" in capsys.readouterr().out
 
 
 def test_anchors_are_compared_with_the_gold_vp():

@@ -25,7 +25,7 @@ _INSTANCES_IN_FLIGHT = 10_000
 
 @contextmanager
 def _rare_garbage_collection() -> Iterator[None]:
-    """Reading makes millions of objects, and Python would scan them over and over."""
+    """Reading and batching make millions of objects, and Python would scan them over and over."""
     thresholds = gc.get_threshold()
     gc.set_threshold(200_000, 50, 1000)
     try:
@@ -85,10 +85,8 @@ class PairLoader(DataLoader):
     def __iter__(self) -> Iterator[TensorDict]:
         limit = self._batches_per_epoch
         for indices in islice(self._endless, limit) if limit else self._epoch():
-            instances = [self._store[index] for index in indices.tolist()]
-            for instance in instances:
-                instance.index_fields(self._vocab)
-            batch = allennlp_collate(instances)
+            with _rare_garbage_collection():
+                batch = self._batch(indices)
             yield batch if self._device is None else move_to_device(batch, self._device)
 
     @overrides
@@ -114,6 +112,12 @@ class PairLoader(DataLoader):
     @overrides
     def set_target_device(self, device: torch.device) -> None:
         self._device = device
+
+    def _batch(self, indices: np.ndarray) -> TensorDict:
+        instances = [self._store[index] for index in indices.tolist()]
+        for instance in instances:
+            instance.index_fields(self._vocab)
+        return allennlp_collate(instances)
 
     def _epoch(self) -> list[np.ndarray]:
         order = self._store.in_file_order()
