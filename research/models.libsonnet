@@ -14,6 +14,8 @@ local encoders = {
   dance_ga_no_gcn: import '../training_configs/dance_ga_no_gcn.jsonnet',
   dance_ga_undirected: import '../training_configs/dance_ga_undirected.jsonnet',
 };
+// The training pairs of each label, as `dance corpus books8` prints them.
+local book_pairs = { and: 120792, but: 46733, 'if': 46241, when: 43093, before: 9878, though: 6595, because: 6260, so: 2406 };
 
 {
   weights:: weights,
@@ -31,10 +33,20 @@ local encoders = {
   },
   sample(pairs):: self.part({ sample: pairs }),
   // The score weighs the labels equally, and so does training.
-  sentence_transformer:: transformer + weights(1) + rate(0.0003) + self.part({ per_label: 300 }) + {
+  sentence_transformer(per_label):: transformer + weights(1) + rate(0.0003) + self.part({ per_label: per_label }) + {
     join:: 'sentences',
     trainer+: { num_epochs: 6, patience: null },
   },
+  // A random sample would hold few pairs of the rare labels. So each label gives at most `most`, and
+  // counts in the loss as its number of pairs in all the books, to the power 0.7.
+  book_transformer(labels, most=4000)::
+    local taken(label) = std.min(book_pairs[label], most);
+    local worth(label) = std.pow(book_pairs[label], 0.7);
+    local scale = std.sum(std.map(taken, labels)) / std.sum(std.map(worth, labels));
+    transformer + rate(0.0004) + self.part({ per_label: most }) + {
+      model+: { class_weights: { [l]: std.round(1000 * scale * worth(l) / taken(l)) / 1000 for l in labels } },
+      trainer+: { num_epochs: 4, patience: null },
+    },
   // With labels drawn evenly, the rarest are seen many times over, so an "epoch" is 8,000 pairs.
   drawn_evenly(correction):: {
     data_loader+: { balance_labels: true, batches_per_epoch: std.floor(8000 / super.batch_size) },
@@ -43,6 +55,11 @@ local encoders = {
   drawn_as_they_are(correction):: {
     data_loader+: { balance_labels: false, batches_per_epoch: std.floor(22000 / super.batch_size) },
     model+: { class_weights: null, prior_correction: correction },
+  },
+  // Its validation curve is rough, so it keeps an average of its weights, as the clause encoders do.
+  averaged_attention:: attention + self.drawn_as_they_are(1.1) + rate(0.002) + {
+    model+: { attend_dropout: 0.3, compare_dropout: 0.2 },
+    trainer+: { num_epochs: 28, patience: 6, moving_average: { type: 'periodic', decay: 0.998 } },
   },
   // On the books, an "epoch" is 64,000 pairs, so that the validation curve has enough points.
   // Twenty of them take about half an hour of one core.
@@ -57,4 +74,6 @@ local encoders = {
   },
   // The best of tuning.jsonnet, for DisSent and for DAnCE alike. All clause encoders share it.
   books:: self.books_recipe(lr=0.001, dropout=0.1, power=0.5),
+  // With 8 labels the validation curve is rough, and the shared recipe stops early.
+  more_dropout:: self.books { dropout:: 0.3, trainer+: { patience: 8 } },
 }

@@ -13,15 +13,19 @@ local book_ngrams = models.ngrams + models.books_budget + models.weights(0.5) + 
 local books = [
   {
     datasets: books5 + books8,
-    models: with(models.books, models.encoders) + {
-      ngrams: book_ngrams,
-      transformer: models.transformer + models.weights(0.4) + models.rate(0.0004)
-                   + models.part({ sample: 8000 }) + { trainer+: { num_epochs: 5, patience: 2 } },
+    models: with(models.books, models.encoders) + { ngrams: book_ngrams },
+  },
+  {
+    datasets: books8,
+    models: {
+      transformer: models.book_transformer(labels),
+      'dance_ga-dropout': models.encoders.dance_ga + models.more_dropout,
     },
   },
   {
     datasets: books5,
     models: {
+      transformer: models.book_transformer(labels[:5]),
       decomposable_attention: models.attention + models.books_budget + models.weights(0.5) + {
         data_loader+: { balance_labels: false },
         model+: { class_weights: 'balanced' },
@@ -68,7 +72,8 @@ local wikipedia = {
     word_pairs: models.word_pairs + models.drawn_evenly(0.6),
     decomposable_attention: models.attention + models.drawn_as_they_are(1.1),
   }) + {
-    transformer: models.sentence_transformer,
+    transformer: models.sentence_transformer(300),
+    'transformer-1000': models.sentence_transformer(1000),
     // The linear models with no label far commoner than the rest.
     'ngrams-500': models.ngrams + capped,
     'word_pairs-500': models.word_pairs + capped,

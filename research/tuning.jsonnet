@@ -29,6 +29,8 @@ local wikipedia = {
     [name + '-' + draw]: models[name] + draws[draw]
     for name in ['ngrams', 'word_pairs', 'attention']
     for draw in std.objectFields(draws)
+  } + {
+    'attention-averaged': models.averaged_attention,
   },
 };
 
