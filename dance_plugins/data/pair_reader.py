@@ -1,6 +1,6 @@
 """DatasetReaders for pair files and named datasets."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from typing import Any, Optional
 
@@ -50,13 +50,15 @@ class PairReader(DatasetReader):
 
     @overrides(check_signature=False)
     def _read(self, file_path: Any) -> Iterator[Instance]:
-        pairs = self.read_pairs(file_path)
+        pairs = deque(self.read_pairs(file_path))
         # Counted before sharding, so that all processes of a run weigh the classes alike.
         shares = {
             label: MetadataField(count / len(pairs))
             for label, count in Counter(pair.label for pair in pairs).items()
         }
-        for chunk in chunked(self.shard_iterable(pairs), _PAIRS_AT_ONCE):
+        # A pair's text is let go once it is an instance, which lowers the peak of a large corpus.
+        unread = (pairs.popleft() for _ in range(len(pairs)))
+        for chunk in chunked(self.shard_iterable(unread), _PAIRS_AT_ONCE):
             for pair, fields in zip(chunk, self._pair_fields(chunk, cached=True), strict=True):
                 fields["place"] = MetadataField(pair.place)
                 if pair.label is not None:
