@@ -72,6 +72,7 @@ local wikipedia = {
     word_pairs: models.word_pairs + models.drawn_evenly(0.6),
     decomposable_attention: models.attention + models.drawn_as_they_are(1.1),
   }) + {
+    'decomposable_attention-averaged': models.averaged_attention,
     transformer: models.sentence_transformer(300),
     'transformer-1000': models.sentence_transformer(1000),
     // The linear models with no label far commoner than the rest.
