@@ -62,6 +62,7 @@ results: setup
 		--compare dance_ga dissent --compare dance_fa dissent --compare dance_fa dance_ga \
 		--compare dance_ga dance_ga_no_gcn --compare dance_ga dance_ga_undirected \
 		--compare decomposable_attention word_pairs --compare decomposable_attention word_pairs-500 \
+		--compare dance_ga cnn --compare dance_ga tree_lstm --compare tree_attention tree_lstm \
 		--insert docs/tables.md
 
 # The three models that come with DAnCE; see docs/model-card.md.
