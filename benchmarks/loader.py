@@ -21,8 +21,9 @@ def main(argv: Sequence[str] | None = None) -> None:
     )
     parser.add_argument("data_path")
     arguments = parser.parse_args(argv)
-    indexers = {"words": WordVectorIndexer(), GRAPH_KEY: AnchorGraphIndexer()}
-    reader = PairReader(ParsedClauseTokenizer(), indexers)
+    reader = PairReader(
+        ParsedClauseTokenizer(), {"words": WordVectorIndexer(), GRAPH_KEY: AnchorGraphIndexer()}
+    )
     reader.text_to_instance("The parser is loaded.", "It is not counted.")
 
     tracemalloc.start()
