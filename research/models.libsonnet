@@ -14,6 +14,11 @@ local encoders = {
   dance_ga_no_gcn: import '../training_configs/dance_ga_no_gcn.jsonnet',
   dance_ga_undirected: import '../training_configs/dance_ga_undirected.jsonnet',
 };
+local frozen = { model_name: 'answerdotai/ModernBERT-base' };
+local graph_over_transformer = (import '../training_configs/dance_ga_transformer.jsonnet') {
+  word_embedder+:: frozen { int8: true, cache_vectors: true },
+  dataset_reader+: { token_indexers+: { words+: frozen } },
+};
 // The training pairs of each label, as `dance corpus books8` prints them.
 local book_pairs = { and: 120792, but: 46733, 'if': 46241, when: 43093, before: 9878, though: 6595, because: 6260, so: 2406 };
 
@@ -25,6 +30,23 @@ local book_pairs = { and: 120792, but: 46733, 'if': 46241, when: 43093, before: 
   transformer:: transformer,
   attention:: attention,
   word_pairs:: import '../training_configs/word_pairs.jsonnet',
+  // The same frozen vectors, under the anchor graph and under plain pooling.
+  over_transformer:: {
+    dance_ga_transformer: graph_over_transformer,
+    pooled_transformer: graph_over_transformer {
+      encoder:: { type: 'dissent', attention: false, contextualizer: graph_over_transformer.encoder.contextualizer },
+    },
+  },
+  // One layer gives a transformer's word vectors the width and the range of the BiLSTM's. Pooled as they
+  // are, their products reach 1,000 and saturate the classifier's tanh.
+  projected:: {
+    encoder+:: {
+      contextualizer: {
+        type: 'feedforward',
+        feedforward: { input_dim: 768, num_layers: 1, hidden_dims: 256, activations: 'tanh' },
+      },
+    },
+  },
   // Train on a random part of the training pairs, and stop on one of the validation pairs.
   part(train, validation=null):: {
     train_data_path: local path = super.train_data_path; { path: path } + train,

@@ -40,12 +40,6 @@ local books = [
   },
 ];
 
-// The same frozen vectors, under the anchor graph and under plain pooling.
-local frozen = { model_name: 'answerdotai/ModernBERT-base' };
-local over_transformer = (import '../training_configs/dance_ga_transformer.jsonnet') {
-  word_embedder+:: frozen { int8: true, cache_vectors: true },
-  dataset_reader+: { token_indexers+: { words+: frozen } },
-};
 local desse = [
   {
     datasets: { desse5: 'desse5', desse8: 'desse8' },
@@ -53,11 +47,10 @@ local desse = [
   },
   {
     datasets: { desse5: 'desse5' },
-    models: {
-      dance_ga_transformer: over_transformer,
-      pooled_transformer: over_transformer {
-        encoder:: { type: 'dissent', attention: false, contextualizer: over_transformer.encoder.contextualizer },
-      },
+    models: { dance_ga_transformer: models.over_transformer.dance_ga_transformer } + {
+      // The best of tuning.jsonnet, for both.
+      [name + '-projected']: models.over_transformer[name] + models.projected
+      for name in std.objectFields(models.over_transformer)
     },
   },
 ];

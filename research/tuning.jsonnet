@@ -21,6 +21,19 @@ local books = {
   },
 };
 
+local remedies = { b: models.rate(0.00005), c: models.projected };
+local desse = {
+  datasets: { desse5: 'desse5' },
+  models: {
+    [name + '-' + try]: models.over_transformer[name] + remedies[try]
+    for name in std.objectFields(models.over_transformer)
+    for try in std.objectFields(remedies)
+  } + {
+    // The anchor graph's first try is `dance_ga_transformer` in papers.jsonnet.
+    'pooled_transformer-a': models.over_transformer.pooled_transformer,
+  },
+};
+
 local short = { trainer+: { num_epochs: 8, patience: 3 } };
 local draws = { even: models.drawn_evenly(0.4) + short, natural: models.drawn_as_they_are(0.9) + short };
 local wikipedia = {
@@ -34,4 +47,4 @@ local wikipedia = {
   },
 };
 
-[books, wikipedia]
+[books, desse, wikipedia]
