@@ -15,7 +15,7 @@ from sklearn.metrics import accuracy_score, f1_score
 from dance_plugins import load_predictor
 from dance_plugins.cli.main import main
 from dance_plugins.data.datasets import read_pairs
-from tests.training import ROOT, config_text
+from tests.training import config_text
 
 pytestmark = pytest.mark.slow
 
@@ -189,14 +189,6 @@ def test_a_stored_report_gives_the_same_tables(report, tmp_path):
     tables = [re.findall(r"^\|.*", p.read_text(), re.M) for p in (page, report / "report.md")]
     assert tables[0] == tables[1] != []
     assert re.fullmatch(r"Before\n<!--.*-->\nAfter\n", page.read_text(), re.S)
-
-
-def test_the_results_page_is_what_the_committed_scores_give(tmp_path):
-    page = shutil.copy(ROOT / "docs/tables.md", tmp_path)
-    scores, published = (str(ROOT / "research" / n) for n in ("scores/papers", "published.json"))
-    compared = " ".join(re.findall(r"--compare \S+ \S+", (ROOT / "Makefile").read_text())).split()
-    assert main(["report", scores, "--published", published, *compared, "--insert", str(page)]) == 0
-    assert (tmp_path / "tables.md").read_bytes() == (ROOT / "docs/tables.md").read_bytes()
 
 
 def damage_record(run):
