@@ -63,6 +63,7 @@ results: setup
 		--compare dance_ga dance_ga_no_gcn --compare dance_ga dance_ga_undirected \
 		--compare decomposable_attention word_pairs --compare decomposable_attention word_pairs-500 \
 		--compare dance_ga cnn --compare dance_ga tree_lstm --compare tree_attention tree_lstm \
+		--compare dance_ga_transformer-projected pooled_transformer-projected \
 		--insert docs/tables.md
 
 # The three models that come with DAnCE; see docs/model-card.md.
