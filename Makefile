@@ -69,8 +69,8 @@ results: setup
 # The three models that come with DAnCE; see docs/model-card.md.
 models: setup
 	$(BIN)/python -m research.recipes.advice_corpus
-	$(BIN)/dance experiment research/advice.jsonnet --only advice_clauses/transformer --validation-only
-	$(BIN)/dance experiment research/papers.jsonnet --only wikipedia20/transformer --validation-only
+	$(BIN)/dance experiment research/advice.jsonnet --only advice_clauses/modernbert --validation-only
+	$(BIN)/dance experiment research/papers.jsonnet --only wikipedia20/modernbert --validation-only
 	$(BIN)/python -m research.recipes.ship
 	$(BIN)/dance experiment research/papers.jsonnet --only books5/dance_ga --validation-only
 	$(BIN)/python -m research.recipes.small_model

@@ -54,6 +54,7 @@ setup(
         "py3langid>=0.4",
         "pydantic>=2.7,<3",
         "pylatexenc>=2.10,<3",
+        "requests>=2.31",
         "scikit-learn",
         "scipy>=1.11",
         "spacy>=3.8,<3.9",

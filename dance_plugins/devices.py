@@ -1,7 +1,12 @@
 """The one place where a device is chosen. A device is a GPU's number, or `CPU`."""
 
 import logging
+import multiprocessing
 import re
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 
 from dance_plugins.errors import DanceError
@@ -10,6 +15,7 @@ logger = logging.getLogger(__name__)
 
 CPU = -1
 _NAME = re.compile(r"auto|cpu|cuda(?::(\d{1,3}))?")
+_DEFAULT: ContextVar[int | None] = ContextVar("default_device", default=None)
 
 
 def parse_device(name: str) -> int | None:
@@ -21,6 +27,7 @@ def parse_device(name: str) -> int | None:
 
 def choose_device(wanted: int | None = None) -> int:
     """The device that is asked for, which must work; or else the first GPU, if it works."""
+    wanted = _DEFAULT.get() if wanted is None else wanted
     if wanted is not None and wanted < 0:
         return CPU
     if wanted is None:
@@ -30,11 +37,28 @@ def choose_device(wanted: int | None = None) -> int:
     return wanted
 
 
+@contextmanager
+def default_device(device: int | None) -> Iterator[None]:
+    """Within the block, parts that have no device argument, such as benepar, use `device`."""
+    earlier = _DEFAULT.set(device)
+    try:
+        yield
+    finally:
+        _DEFAULT.reset(earlier)
+
+
 def usable_gpus() -> list[int]:
-    """Every GPU, if the first works."""
+    """Return every GPU if the first one works, and otherwise none.
+
+    The trial runs in another process, because a CUDA context holds GPU memory until its process
+    ends. Counting the devices does not open one.
+    """
     import torch
 
-    return [] if choose_device() == CPU else list(range(torch.cuda.device_count()))
+    if not (count := torch.cuda.device_count()):
+        return []
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return [] if process.submit(choose_device).result() == CPU else list(range(count))
 
 
 def torch_name(device: int) -> str:

@@ -3,7 +3,7 @@ local weights(power) = { model+: { class_weight_power: power } };
 local rate(lr) = { trainer+: { optimizer+: { lr: lr } } };
 local ngrams = import '../training_configs/ngrams.jsonnet';
 local attention = import '../training_configs/decomposable_attention.jsonnet';
-local transformer = import '../training_configs/parts/frozen_modernbert.libsonnet';
+local modernbert = import '../training_configs/modernbert.jsonnet';
 local encoders = {
   cnn: import '../training_configs/cnn.jsonnet',
   dissent: import '../training_configs/dissent.jsonnet',
@@ -26,8 +26,26 @@ local book_pairs = { and: 120792, but: 46733, 'if': 46241, when: 43093, before: 
   weights:: weights,
   rate:: rate,
   encoders:: encoders,
+  // If these match DAnCE, then neither the graph nor the choice of the anchor's words adds anything.
+  controls:: {
+    bilstm_max: encoders.dissent { encoder+:: { attention: false } },
+    dance_ga_random_anchor: encoders.dance_ga { dataset_reader+: { tokenizer+: { anchor_source: { type: 'random' } } } },
+  },
   ngrams:: ngrams,
-  transformer:: transformer,
+  with(recipe, configs):: std.mapWithKey(function(_, config) config + recipe, configs),
+  // The label mixes are those of the paper's Book-Simpl.
+  datasets:: {
+    books5: { path: 'books5', label_mix: { and: 33, but: 28, because: 8, 'if': 5, when: 27 } },
+    books8: {
+      path: 'books8',
+      label_mix: { and: 29, but: 24, because: 4, 'if': 7, when: 23, before: 8, though: 3, so: 1 },
+    },
+    desse5: 'desse5',
+    desse8: 'desse8',
+    wikipedia20: { path: 'wikipedia20', equal_labels: true },
+  },
+  on(names):: { datasets: { [name]: $.datasets[name] for name in names } },
+  modernbert:: modernbert,
   attention:: attention,
   word_pairs:: import '../training_configs/word_pairs.jsonnet',
   // The same frozen vectors, under the anchor graph and under plain pooling.
@@ -55,7 +73,7 @@ local book_pairs = { and: 120792, but: 46733, 'if': 46241, when: 43093, before: 
   },
   sample(pairs):: self.part({ sample: pairs }),
   // The score weighs the labels equally, and so does training.
-  sentence_transformer(per_label):: transformer + weights(1) + rate(0.0003) + self.part({ per_label: per_label }) + {
+  sentence_transformer(per_label):: modernbert + weights(1) + rate(0.0003) + self.part({ per_label: per_label }) + {
     join:: 'sentences',
     trainer+: { num_epochs: 6, patience: null },
   },
@@ -65,7 +83,7 @@ local book_pairs = { and: 120792, but: 46733, 'if': 46241, when: 43093, before: 
     local taken(label) = std.min(book_pairs[label], most);
     local worth(label) = std.pow(book_pairs[label], 0.7);
     local scale = std.sum(std.map(taken, labels)) / std.sum(std.map(worth, labels));
-    transformer + rate(0.0004) + self.part({ per_label: most }) + {
+    modernbert + rate(0.0004) + self.part({ per_label: most }) + {
       model+: { class_weights: { [l]: std.round(1000 * scale * worth(l) / taken(l)) / 1000 for l in labels } },
       trainer+: { num_epochs: 4, patience: null },
     },
@@ -96,6 +114,7 @@ local book_pairs = { and: 120792, but: 46733, 'if': 46241, when: 43093, before: 
   },
   // The best of tuning.jsonnet, for DisSent and for DAnCE alike. All clause encoders share it.
   books:: self.books_recipe(lr=0.001, dropout=0.1, power=0.5),
+  book_ngrams:: ngrams + self.books_budget + weights(0.5) + rate(0.1),
   // With 8 labels the validation curve is rough, and the shared recipe stops early.
   more_dropout:: self.books { dropout:: 0.3, trainer+: { patience: 8 } },
 }

@@ -24,7 +24,7 @@ local scratch = models.encoders.dance_ga + gdtb('disrpt') + { trainer+: { num_ep
     from_scratch: scratch,
     pretrained: scratch { start_from:: 'runs/papers/books5/dance_ga/seed-13/training/model.tar.gz' },
     // No label is a word, so the head has no scores of the language model's to start from.
-    transformer: models.transformer + gdtb('disrpt_cloze') + models.rate(0.001) + {
+    modernbert: models.modernbert + gdtb('disrpt_cloze') + models.rate(0.001) + {
       join:: 'sentences',
       model+: { word_scores: false },
     },

@@ -7,6 +7,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -159,13 +160,30 @@ def default_advisor(pytestconfig):
 
 
 @pytest.fixture
-def publisher(tmp_path, monkeypatch):
+def network():
+    """What `publisher` was asked for, and the (status, headers) of its next faulty answers."""
+    return SimpleNamespace(requests=[], faults=[])
+
+
+@pytest.fixture
+def publisher(tmp_path, monkeypatch, network):
     """A folder that a local server gives out in place of GitHub."""
     from dance_plugins.storage import downloads
 
     class Quiet(SimpleHTTPRequestHandler):
         def log_message(self, *_):
             pass
+
+        def do_GET(self):
+            network.requests.append(self.path.rpartition("/")[2])
+            fault = network.faults.pop(0) if network.faults else None
+            if fault is None:
+                return super().do_GET()
+            status, headers = fault
+            self.send_response(status)
+            for header in headers.items():
+                self.send_header(*header)
+            return self.end_headers()
 
     (folder := tmp_path / "published").mkdir()
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:

@@ -16,11 +16,14 @@ import dance_plugins.plugin  # noqa: F401
 
 ROOT = Path(__file__).parent.parent
 CONFIGS = sorted(path.stem for path in (ROOT / "training_configs").glob("*.jsonnet"))
+_TINY_TRANSFORMER = """local tiny = { model_name: std.extVar('DANCE_TRANSFORMER') },
+    dataset_reader+: tiny, model+: tiny { output_layers: 2 }"""
 
 
 def config_text(name, changes=""):
     path = json.dumps(str(ROOT / "training_configs" / f"{name}.jsonnet"))
-    return f"(import {path}) {{ hidden_dim:: 32 }} {{ {changes} }}"
+    small = _TINY_TRANSFORMER if name == "modernbert" else "hidden_dim:: 32"
+    return f"(import {path}) {{ {small} }} {{ {changes} }}"
 
 
 def load_config(name, dataset, changes="", **variables):

@@ -48,6 +48,9 @@ def add_parser(subparsers: Any) -> None:
         metavar="DIR",
         help="keep each run's scores here as a small file, and skip the runs that have one",
     )
+    parser.add_argument(
+        "--force", action="store_true", help="replace the scores that are stored under --scores"
+    )
     add_package_option(parser)
     parser.add_argument("--list", action="store_true", help="print the runs, and train nothing")
 
@@ -75,7 +78,14 @@ def run(arguments: argparse.Namespace) -> int:
     setting = Setting(arguments.threads or default_threads(arguments.jobs), arguments.packages)
     scores = arguments.scores
     jobs = [
-        Job(r, RunFolder(out / r.name), splits, scores and scores / f"{r.name}.json") for r in runs
+        Job(
+            r,
+            RunFolder(out / r.name),
+            splits,
+            scores and scores / f"{r.name}.json",
+            arguments.force,
+        )
+        for r in runs
     ]
     print(f"{len(runs)} runs, each with its log, in {out}", flush=True)
     states: Counter[str] = Counter()

@@ -12,14 +12,17 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from allennlp.commands import train
+from allennlp import models
+from allennlp.commands import evaluate, predict, train
 from allennlp.common import Params, Registrable
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.params import parse_overrides, with_overrides
 from allennlp.models import archival
 from allennlp.nn import Activation
+from allennlp.predictors import predictor
 
 from dance_plugins.compat.mending import wrap
+from dance_plugins.devices import CPU, default_device
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.storage import archive_files
 from dance_plugins.storage.archive_config import read_config
@@ -38,6 +41,8 @@ def apply() -> None:
     train.archive_model = archival.archive_model
     archival.extracted_archive = _extracted_archive  # type: ignore[assignment]
     archival.Params = _ArchivedParams  # type: ignore[misc]
+    for module in (archival, models, evaluate, predict, predictor):
+        wrap(module, "load_archive", _load_on_one_device)
     wrap(archival, "_load_dataset_readers", _load_readers)
     wrap(archival, "_load_model", _load_model)
     wrap(Registrable, "resolve_class_name", _resolve_only_its_kind)
@@ -106,6 +111,14 @@ def _in_an_archive() -> Iterator[None]:
         yield
     finally:
         _IN_AN_ARCHIVE.reset(earlier)
+
+
+def _load_on_one_device(
+    original: Any, archive_file: Any, cuda_device: int = CPU, *args: Any, **kwargs: Any
+) -> Any:
+    """AllenNLP does not tell a reader the device, and benepar's reader runs a neural parser."""
+    with default_device(cuda_device):
+        return original(archive_file, cuda_device, *args, **kwargs)
 
 
 def _load_readers(original: Any, *args: Any) -> Any:

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from allennlp.commands.train import TrainModel
+from allennlp.common import Params
 from allennlp.data import Vocabulary
 from allennlp.data.data_loaders.multiprocess_data_loader import MultiProcessDataLoader
 from allennlp.models import Model
@@ -15,7 +17,7 @@ from allennlp.training import Checkpointer, GradientDescentTrainer, gradient_des
 from allennlp.training.moving_average import MovingAverage
 
 from dance_plugins.compat.mending import wrap
-from dance_plugins.devices import choose_device
+from dance_plugins.devices import choose_device, default_device
 from dance_plugins.errors import USE_START_FROM, DanceError
 
 logger = logging.getLogger(__name__)
@@ -23,6 +25,7 @@ logger = logging.getLogger(__name__)
 
 def apply() -> None:
     wrap(GradientDescentTrainer, "from_partial_objects", _on_a_working_device)
+    wrap(TrainModel, "from_params", _with_the_trainers_device)
     wrap(gradient_descent_trainer, "clip_grad_norm_", _clip_sparse_too)
     gradient_descent_trainer.amp = _Amp  # type: ignore[assignment]
     wrap(Model, "from_archive", _only_with_its_vocabulary)
@@ -46,6 +49,16 @@ def _on_a_working_device(original: Any, *args: Any, cuda_device: Any = None, **k
     if cuda_device is None or isinstance(cuda_device, int):
         cuda_device = choose_device(cuda_device)
     return original(*args, cuda_device=cuda_device, **kwargs)
+
+
+def _with_the_trainers_device(
+    original: Any, kind: type, params: Params, *args: Any, **extras: Any
+) -> Any:
+    """AllenNLP does not tell a reader the device, and benepar's reader runs a neural parser."""
+    trainer = params.params.get("trainer")
+    device = trainer.get("cuda_device") if isinstance(trainer, dict | Params) else None
+    with default_device(device if isinstance(device, int) else None):
+        return original(kind, params, *args, **extras)
 
 
 def _only_with_its_vocabulary(

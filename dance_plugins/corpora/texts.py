@@ -42,18 +42,28 @@ _NO_AUTHOR = "unknown"
 
 
 def text_files(texts: Published) -> dict[str, Path]:
-    """The files by their published names: in the data folder, compressed or not, or fetched."""
-    if (root := data_dir()) is None or not (folder := root / texts.folder).is_dir():
-        names = tqdm(sorted(texts.checksums), f"Fetching {texts.folder}", unit="file", disable=None)
-        return {name: texts.download(name) for name in names}
-    files = {
-        uncompressed_name(path.relative_to(folder).as_posix()): path
-        for path in sorted(folder.rglob("[!.]*"))
-        if path.is_file()
-    }
-    if files.keys() != texts.checksums.keys():
-        logger.warning("%s has other files than the published ones, so scores will differ", folder)
-    return files
+    """Return the path of every file of a corpus, by its published name.
+
+    A file in the data folder may be compressed. Files that the folder lacks are downloaded, and
+    files that are not part of the corpus are ignored.
+    """
+    local: dict[str, Path] = {}
+    if (root := data_dir()) is not None and (folder := root / texts.folder).is_dir():
+        local = {
+            uncompressed_name(path.relative_to(folder).as_posix()): path
+            for path in sorted(folder.rglob("[!.]*"))
+            if path.is_file()
+        }
+        if foreign := sorted(local.keys() - texts.checksums.keys()):
+            message = "ignoring %d files in %s that are not part of the corpus, such as %s"
+            logger.warning(message, len(foreign), folder, foreign[0])
+        if absent := texts.checksums.keys() - local.keys():
+            message = "%s lacks %d of the corpus's %d files; using the published copies of those"
+            logger.warning(message, folder, len(absent), len(texts.checksums))
+    missing = sorted(texts.checksums.keys() - local.keys())
+    for name in tqdm(missing, f"Fetching {texts.folder}", unit="file", disable=not missing or None):
+        local[name] = texts.download(name)
+    return {name: local[name] for name in sorted(texts.checksums)}
 
 
 def authors_of(books: Iterable[str]) -> dict[str, str]:

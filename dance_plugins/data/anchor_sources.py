@@ -4,7 +4,7 @@ from allennlp.common import Registrable
 
 from dance_plugins.settings import DEFAULT_BENEPAR_MODEL
 from dance_plugins.storage.archive_files import keep_in_archive
-from dance_plugins.syntax.anchors import AnchorFinder, DependencyAnchors
+from dance_plugins.syntax.anchors import AnchorFinder, DependencyAnchors, RandomAnchors
 from dance_plugins.syntax.benepar_anchors import BeneparAnchors
 
 
@@ -19,6 +19,17 @@ class DependencySource(AnchorSource):
 
     def __init__(self) -> None:
         self.finder = DependencyAnchors()
+
+
+@AnchorSource.register("random")
+class RandomSource(AnchorSource):
+    """A control for experiments: a random set of words, as large as the dependency anchor.
+
+    Registered as an `AnchorSource` with the name "random".
+    """
+
+    def __init__(self) -> None:
+        self.finder = RandomAnchors()
 
 
 @AnchorSource.register("benepar")

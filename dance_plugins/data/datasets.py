@@ -14,7 +14,7 @@ from dance_plugins.corpora.desse import read_desse
 from dance_plugins.corpora.pair import Pair
 from dance_plugins.corpora.pair_files import read_pair_file
 from dance_plugins.corpora.rows import Layout
-from dance_plugins.mining.named import MINED, read_mined
+from dance_plugins.mining.named import EXTENDED, MINED, read_extended, read_mined
 from dance_plugins.storage.bundled import bundled_folder
 from dance_plugins.storage.validation import validate
 
@@ -26,6 +26,7 @@ DATASETS: dict[str, Callable[[str], list[Pair]]] = {
     "desse5": partial(read_desse, 5),
     "desse8": partial(read_desse, 8),
     **{name: partial(read_mined, name) for name in MINED},
+    **{name: partial(read_extended, name) for name in EXTENDED},
 }
 
 

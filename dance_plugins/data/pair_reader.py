@@ -4,9 +4,10 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from typing import Any, Optional
 
+import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Field, Instance, TokenIndexer, Tokenizer
-from allennlp.data.fields import MetadataField, TextField
+from allennlp.data.fields import MetadataField, TensorField, TextField
 from more_itertools import chunked
 from overrides import overrides
 
@@ -53,7 +54,7 @@ class PairReader(DatasetReader):
         pairs = deque(self.read_pairs(file_path))
         # Counted before sharding, so that all processes of a run weigh the classes alike.
         shares = {
-            label: MetadataField(count / len(pairs))
+            label: TensorField(torch.tensor(count / len(pairs)))
             for label, count in Counter(pair.label for pair in pairs).items()
         }
         # A pair's text is let go once it is an instance, which lowers the peak of a large corpus.

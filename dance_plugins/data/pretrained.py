@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from transformers import AutoConfig
 
@@ -21,6 +21,17 @@ class Pretrained(NamedTuple):
     location: str
     options: dict[str, str | bool | None]
     """For `from_pretrained`."""
+
+    def model_options(self) -> dict[str, Any]:
+        """The options for loading the model itself.
+
+        If flash-attn is installed, transformers picks it for ModernBERT, although it supports
+        neither 32-bit floats nor the CPU. ModernBERT would also compile itself for each new shape.
+        """
+        config = AutoConfig.from_pretrained(self.location, **self.options)
+        if config.model_type != "modernbert":
+            return dict(self.options)
+        return self.options | {"attn_implementation": "sdpa", "reference_compile": False}
 
 
 def _is_worth_saying(record: logging.LogRecord) -> bool:

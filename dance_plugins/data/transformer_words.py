@@ -18,6 +18,7 @@ from dance_plugins.data.vector_cache import VectorCache
 from dance_plugins.errors import DanceError
 from dance_plugins.nn.fingerprint import Fingerprint
 from dance_plugins.nn.int8_linear import quantize_transformer
+from dance_plugins.nn.uploads import upload
 
 
 @TokenIndexer.register("transformer_words")
@@ -43,6 +44,8 @@ class TransformerWordIndexer(PretrainedTransformerMismatchedIndexer):
                 location, tokenizer_kwargs=options | (tokenizer_kwargs or {}), **kwargs
             )
         self._legacy_pieces = legacy_pieces
+        self.padding_values = {"token_ids": self._tokenizer.pad_token_id or 0}
+        """Lets the data loader pad a whole batch at once. All other outputs are padded with 0."""
 
     @overrides
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
@@ -86,16 +89,15 @@ class TransformerWordEmbedder(PretrainedTransformerMismatchedEmbedder):
         cache_vectors: bool = False,
         **kwargs: Any,
     ) -> None:
-        with loading(model_name, serialization_dir) as (location, options):
+        with loading(model_name, serialization_dir) as pretrained:
             super().__init__(
-                location,
-                tokenizer_kwargs=options | (tokenizer_kwargs or {}),
-                transformer_kwargs=options | (transformer_kwargs or {}),
+                pretrained.location,
+                tokenizer_kwargs=pretrained.options | (tokenizer_kwargs or {}),
+                transformer_kwargs=pretrained.model_options() | (transformer_kwargs or {}),
                 **kwargs,
             )
         matched = self._matched_embedder
         transformer = matched.transformer_model
-        transformer.config.reference_compile = False  # ModernBERT would compile for each shape.
         if not matched.train_parameters:
             matched.eval_mode = True  # Dropout in a frozen model is only noise.
         # The pooler is never used, and distributed training waits for every gradient.
@@ -127,21 +129,30 @@ class TransformerWordEmbedder(PretrainedTransformerMismatchedEmbedder):
         embed: Any = super().forward
         if self._cache is None or not self.keeps_vectors:
             return embed(*inputs)
-        lengths = mask.sum(dim=1).tolist()
         real = wordpiece_mask if segment_concat_mask is None else segment_concat_mask
+        # One transfer brings everything that the cache's keys are made of.
+        columns = [mask, wordpiece_mask, real, token_ids, offsets.flatten(1)]
+        fetched = torch.cat(columns, dim=1).cpu().split([c.size(1) for c in columns], dim=1)
+        lengths, pieces, all_pieces = (each.sum(dim=1).tolist() for each in fetched[:3])
+        rows_of_ids, spans = fetched[3].tolist(), fetched[4].reshape(offsets.shape).tolist()
 
         def alone(row: int) -> Tensor:
-            """A clause in a pass of its own needs no padding."""
-            words, pieces, all_pieces = lengths[row], wordpiece_mask[row].sum(), real[row].sum()
-            ends = all_pieces, words, words, pieces, all_pieces, all_pieces
-            cut = zip(inputs, ends, strict=True)
+            n, words = all_pieces[row], lengths[row]
+            cut = zip(inputs, (n, words, words, pieces[row], n, n), strict=True)
             return embed(*(None if x is None else x[row : row + 1, :end] for x, end in cut))
 
+        def compute(rows: list[int]) -> list[Tensor]:
+            """A CPU is faster without padding, and a GPU with a whole batch."""
+            if mask.is_cpu:
+                return list(map(alone, rows))
+            batch = embed(*inputs)
+            return [batch[row, : lengths[row]] for row in rows]
+
         keys = [
-            hashlib.sha1(f"{ids[kept].tolist()}{spans[:length].tolist()}".encode()).digest()
-            for ids, kept, spans, length in zip(token_ids, real, offsets, lengths, strict=True)
+            hashlib.sha1(f"{ids[: all_pieces[row]]}{spans[row][: lengths[row]]}".encode()).digest()
+            for row, ids in enumerate(rows_of_ids)
         ]
-        vectors = self._cache.get(keys, lambda rows: list(map(alone, rows)), mask.device)
-        words = torch.zeros(*mask.shape, self.get_output_dim(), device=mask.device)
-        words[mask] = torch.cat(vectors).view(-1, words.size(2)).to(mask.device)
-        return words
+        vectors = self._cache.get(keys, compute, mask.device)
+        words = torch.zeros(*mask.shape, self.get_output_dim())
+        words[fetched[0].bool()] = torch.cat(vectors).view(-1, words.size(2))
+        return upload(words, mask.device)

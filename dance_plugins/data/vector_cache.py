@@ -30,7 +30,9 @@ class VectorCache:
             for key, stored in file.get(missing).items():
                 self.vectors[key] = torch.frombuffer(bytearray(stored), dtype=torch.float32)
         if new := {key: row for row, key in enumerate(keys) if key not in self.vectors}:
-            vectors = (v.flatten().float().cpu().clone() for v in compute(list(new.values())))
+            computed = [vector.flatten() for vector in compute(list(new.values()))]
+            # All of them leave the device in one transfer.
+            vectors = torch.cat(computed).float().cpu().split([len(v) for v in computed])
             self.vectors.update(zip(new, vectors, strict=True))
             if file:
                 file.put({key: self.vectors[key].numpy().tobytes() for key in new})

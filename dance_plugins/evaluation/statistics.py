@@ -1,10 +1,12 @@
 """Intervals and tests. Pairs from one document are alike, so documents are what is resampled.
 
-Every draw starts from the same seed, so a model's figures do not depend on the others.
+With several training seeds, a score is the mean over the seeds, and the uncertainty of that mean
+is added to every resample. Every draw starts from the same seed, so a model's figures do not
+depend on the others.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,7 +23,7 @@ _SEED = 0
 
 @dataclass(frozen=True)
 class Answers:
-    """A model's answers to a test set, as indices. Several seeds are pooled, with equal weight."""
+    """A model's answers to a test set, as indices. It has one row for each seed."""
 
     documents: np.ndarray
     gold: np.ndarray
@@ -30,12 +32,16 @@ class Answers:
     num_labels: int
 
     def counts(self, groups: np.ndarray) -> sparse.csr_array:
-        """A flat confusion matrix for each group of pairs."""
+        """A flat confusion matrix for each group of pairs, averaged over the seeds."""
         cells = self.gold * self.num_labels + self.predicted
         rows = np.broadcast_to(groups, cells.shape)
         weights = np.full(cells.size, 1 / len(cells))
         shape = groups.max() + 1, self.num_labels**2
         return sparse.csr_array((weights, (rows.ravel(), cells.ravel())), shape=shape)
+
+    @cached_property
+    def seeds(self) -> list["Answers"]:
+        return [replace(self, predicted=row[None]) for row in self.predicted]
 
     @cached_property
     def by_document(self) -> sparse.csr_array:
@@ -60,14 +66,36 @@ def _sizes() -> Iterator[int]:
     return (min(_DRAWS_AT_ONCE, RESAMPLES - done) for done in range(0, RESAMPLES, _DRAWS_AT_ONCE))
 
 
+def mean_over_seeds(answers: Answers, score: Score) -> np.ndarray:
+    """The figure that every table prints for a model."""
+    return np.mean([score(seed.confusion) for seed in answers.seeds], axis=0)
+
+
+def _resampled(answers: Answers, score: Score) -> np.ndarray:
+    return np.mean([score(seed.resampled) for seed in answers.seeds], axis=0)
+
+
+def _seed_errors(answers: Answers, score: Score, stream: int = 0) -> np.ndarray:
+    """Draws of the error of the mean over seeds: its standard error times Student's t.
+
+    One seed says nothing about that error, and gives zeros. Different streams are independent.
+    """
+    scores = np.array([score(seed.confusion) for seed in answers.seeds])
+    if len(scores) == 1:
+        return np.zeros(RESAMPLES)
+    draws = np.random.default_rng([_SEED, stream + 1]).standard_t(len(scores) - 1, RESAMPLES)
+    return draws * scores.std(ddof=1) / np.sqrt(len(scores))
+
+
 def _with_interval(value: np.ndarray, resampled: np.ndarray) -> dict[str, float]:
     low, high = np.percentile(resampled, [2.5, 97.5])
     return {"value": float(value), "low": float(low), "high": float(high)}
 
 
 def estimate(answers: Answers, score: Score) -> dict[str, float]:
-    """A score with its 95% percentile interval."""
-    return _with_interval(score(answers.confusion), score(answers.resampled))
+    """A score with its 95% percentile interval, over documents and seeds."""
+    resampled = _resampled(answers, score) + _seed_errors(answers, score)
+    return _with_interval(mean_over_seeds(answers, score), resampled.clip(0, 1))
 
 
 def paper_protocol(answers: Answers, score: Score) -> dict[str, float]:
@@ -78,22 +106,28 @@ def paper_protocol(answers: Answers, score: Score) -> dict[str, float]:
     pairs = len(answers.gold)
     kept = np.arange(pairs) < max(1, round(PAPER_SHARE * pairs))
     samples = np.random.default_rng(_SEED).permuted(np.tile(kept, (PAPER_SAMPLES, 1)), axis=1)
-    scores = score(answers.square(samples.astype(float) @ answers.counts(np.arange(pairs))))
+    counts = (samples.astype(float) @ seed.counts(np.arange(pairs)) for seed in answers.seeds)
+    scores = np.mean([score(answers.square(flat)) for flat in counts], axis=0)
     return {"mean": float(scores.mean()), "deviation": float(scores.std(ddof=1))}
 
 
 def compare(first: Answers, second: Answers, score: Score) -> dict[str, float]:
     """How far `first` is above `second`, with its interval and a two-sided `p`.
 
-    The test is a paired permutation test: each document's answers change sides at random.
+    The test is a paired permutation test, in which each document's answers change sides at random.
+    The errors of both means over seeds are added to each permuted difference.
     """
-    difference = score(first.confusion) - score(second.confusion)
+    difference = mean_over_seeds(first, score) - mean_over_seeds(second, score)
+    seed_errors = _seed_errors(first, score) - _seed_errors(second, score, stream=1)
     gap = second.by_document - first.by_document
-    random, as_large = np.random.default_rng(_SEED), 0
+    random, permuted = np.random.default_rng(_SEED), []
     for size in _sizes():
         moved = first.square((random.random((size, gap.shape[0])) < 0.5).astype(float) @ gap)
-        # Pooled counts are fractions, and a cell that empties must not keep a rounding error.
+        # Averaged counts are fractions, and a cell that empties must not keep a rounding error.
         one, other = (first.confusion + moved).round(9), (second.confusion - moved).round(9)
-        as_large += int((abs(score(one) - score(other)) >= abs(difference) - 1e-9).sum())
-    resampled = score(first.resampled) - score(second.resampled)
-    return _with_interval(difference, resampled) | {"p": (as_large + 1) / (RESAMPLES + 1)}
+        permuted.append(score(one) - score(other))
+    as_large = int((abs(np.concatenate(permuted) + seed_errors) >= abs(difference) - 1e-9).sum())
+    resampled = _resampled(first, score) - _resampled(second, score) + seed_errors
+    return _with_interval(difference, resampled.clip(-1, 1)) | {
+        "p": (as_large + 1) / (RESAMPLES + 1)
+    }

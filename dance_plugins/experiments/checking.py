@@ -36,7 +36,8 @@ def check_config(config: dict[str, Any], labels: Sequence[str]) -> None:
     if vocabulary.get("type", None) == "sparse_features":
         vocabulary["min_samples"] = 1
     vocab = Vocabulary.from_params(vocabulary, instances=instances)
-    settings.pop("start_from", None)  # An earlier run may be about to make it.
+    if settings.pop("start_from", None):  # An earlier run may be about to make it.
+        settings.pop("freeze", None)
     model = Model.from_params(settings, vocab=vocab)
     model.eval().forward_on_instances(instances[:2])
     trainer = params.pop("trainer")

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import os
 from collections import Counter
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
@@ -13,8 +15,12 @@ from dance_plugins.corpora.pair import Pair
 from dance_plugins.corpora.rows import Layout
 from dance_plugins.data.datasets import SPLITS, read_pairs
 from dance_plugins.experiments.grid import PlannedRun
+from dance_plugins.storage.archive_config import objects_in
+from dance_plugins.storage.reading import checksum
 
-_READING = ("type", "columns", "skip_comments", "relation_types", "level", "direction")
+_READING = ("type", "columns", "skip_comments", "relation_types", "level", "direction", "rename")
+# The settings whose value can be the name of a local folder.
+_FOLDER_SETTINGS = ("start_from", "archive_file", "model_name", "spacy_model", "source", "model")
 
 
 class _SplitFacts(BaseModel):
@@ -68,7 +74,24 @@ def first_record(run: PlannedRun) -> dict[str, Any]:
         "label_mix": run.dataset.label_mix,
         "config": config,
         "data": data,
+        "files": file_checksums(config),
     }
+
+
+def file_checksums(config: dict[str, Any]) -> dict[str, str]:
+    """The SHA-256 of each local file or folder that a config names, apart from its data.
+
+    Those are the archives of `start_from` and `teacher`, word vectors, parsers and transformers.
+    """
+    settings = {key: value for key, value in config.items() if not key.endswith("_data_path")}
+    checksums = {}
+    for key, value in (item for part in objects_in(settings) for item in part.items()):
+        if not (isinstance(value, str) and value) or key == "type":
+            continue
+        path = Path(os.path.expanduser(value))  # noqa: PTH111 (`Path.expanduser` can raise)
+        if os.access(path, os.R_OK) and (path.is_file() or key in _FOLDER_SETTINGS):
+            checksums[value] = checksum(path)
+    return checksums
 
 
 def changed_part(earlier: dict[str, Any], record: dict[str, Any]) -> str | None:
@@ -77,11 +100,23 @@ def changed_part(earlier: dict[str, Any], record: dict[str, Any]) -> str | None:
     # Version 0.2 counted the pairs past the limit too.
     if limit and sum(earlier["data"]["train"]["labels"].values()) > limit:
         earlier = earlier | {"data": earlier["data"] | {"train": record["data"]["train"]}}
-    for key in ("config", "data", "equal_labels"):
-        if earlier[key] != record[key]:
+    # Version 0.3 counted the labels before the reader's `rename`.
+    if "files" not in earlier and "rename" in reading(record["config"]):
+        earlier = earlier | {"data": record["data"]} if _same_sizes(earlier, record) else earlier
+    for key in ("config", "data", "equal_labels", "label_mix"):
+        if earlier.get(key) != record.get(key):
             return key
+    # A file that is absent, as on a machine that has only the scores, is not known to differ.
+    for name, sha256 in earlier.get("files", {}).items():
+        if record["files"].get(name, sha256) != sha256:
+            return f"input {name}"
     has_changed = "code" in earlier and "code" in record and earlier["code"] != record["code"]
     return "plugin's code" if has_changed else None
+
+
+def _same_sizes(*records: dict[str, Any]) -> bool:
+    sizes = {tuple(sum(r["data"][split]["labels"].values()) for split in SPLITS) for r in records}
+    return len(sizes) == 1
 
 
 def data_path(run: PlannedRun, config: dict[str, Any], split: str) -> Any:

@@ -1,18 +1,20 @@
 """Running a grid. Each run has a process of its own, so no crash can take the others with it."""
 
 import json
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from dance_plugins.devices import usable_gpus
-from dance_plugins.errors import DanceError
+from dance_plugins.errors import DanceError, input_error
 from dance_plugins.experiments import records, workers
 from dance_plugins.experiments.grid import PlannedRun
-from dance_plugins.experiments.run_scores import read_scores, scores_of, write_scores
+from dance_plugins.experiments.run_scores import RunScores, read_scores, scores_of, write_scores
 from dance_plugins.experiments.runs import RunFolder
+from dance_plugins.storage.archive_config import objects_in
 
 
 class Outcome(NamedTuple):
@@ -28,6 +30,8 @@ class Job:
     folder: RunFolder
     splits: Sequence[str]
     scores_file: Path | None = None
+    force: bool = False
+    """Whether scores that are already in `scores_file` may be replaced."""
     record: Any = None
     earlier: Any = None
     """The record of the work that has been done, in the folder or on another machine."""
@@ -38,8 +42,8 @@ class Job:
         if self.folder.has_work():
             self.earlier = self.folder.record()
             self.is_finished = all(self.folder.predictions(s).exists() for s in self.splits)
-        elif self.scores_file and self.scores_file.exists():
-            stored = read_scores(self.scores_file)
+            self._check_stored_scores()
+        elif stored := self._protected_scores():
             self.earlier, self.is_finished = stored.record, set(self.splits) <= stored.splits.keys()
         self.compare()
 
@@ -50,8 +54,22 @@ class Job:
             raise DanceError(f"its {part} changed after it was trained; {advice}")
 
     def keep_scores(self) -> None:
+        """Write the run's scores, unless that would replace stored ones and add no split."""
         if self.scores_file and self.folder.has_work():
-            write_scores(self.scores_file, scores_of(self.folder))
+            scores, stored = scores_of(self.folder), self._protected_scores()
+            if stored is None or stored.splits.keys() < scores.splits.keys():
+                write_scores(self.scores_file, scores)
+
+    def _protected_scores(self) -> RunScores | None:
+        if self.force or not (self.scores_file and self.scores_file.exists()):
+            return None
+        return read_scores(self.scores_file)
+
+    def _check_stored_scores(self) -> None:
+        stored = self._protected_scores()
+        if stored and (part := records.changed_part(stored.record, self.earlier)):
+            cause = f"it holds the scores of a run whose {part} differs"
+            raise input_error(stored.origin, None, f"{cause}; add --force to replace them")
 
 
 def run_jobs(jobs: Sequence[Job], at_once: int, setting: workers.Setting) -> Iterator[Outcome]:
@@ -83,7 +101,13 @@ def run_jobs(jobs: Sequence[Job], at_once: int, setting: workers.Setting) -> Ite
                 job.keep_scores()
                 yield Outcome(job.run.name, "skipped")
                 continue
-            yield from wait_until(at_once - 1)
+            yield from wait_until(0 if _reads_output_of(job, running.values()) else at_once - 1)
+            try:  # An earlier run of the grid may have made a file that this one reads.
+                job.record["files"] = records.file_checksums(job.record["config"])
+                job.compare()
+            except DanceError as error:
+                yield Outcome(job.run.name, "failed", str(error))
+                continue
             taken = [gpu for _, _, gpu in running.values()]
             gpu = min(gpus, key=taken.count, default=0)
             paths = {s: records.data_path(job.run, job.record["config"], s) for s in job.splits}
@@ -95,6 +119,13 @@ def run_jobs(jobs: Sequence[Job], at_once: int, setting: workers.Setting) -> Ite
     finally:
         for process, _, _ in running.values():
             process.kill()
+
+
+def _reads_output_of(job: Job, running: Iterable[tuple[Any, Job, int]]) -> bool:
+    """Whether `job` starts from, or is taught by, the archive of a run that is still going."""
+    archives = {os.path.realpath(other.folder.archive) for _, other, _ in running}
+    settings = (value for part in objects_in(job.record["config"]) for value in part.values())
+    return any(isinstance(value, str) and os.path.realpath(value) in archives for value in settings)
 
 
 def _check(

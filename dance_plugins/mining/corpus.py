@@ -32,7 +32,7 @@ _PUBLISHING = "publishing"
 
 def mine_corpus(
     miner: Miner,
-    paths: Sequence[Path],
+    paths: Sequence[Path] | Mapping[str, Path],
     out: Path,
     shares: Mapping[str, float],
     *,

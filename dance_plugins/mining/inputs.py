@@ -1,10 +1,10 @@
 """Streaming the user's files and folders as batches of paragraphs."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.storage.reading import open_text, uncompressed_name
@@ -32,18 +32,29 @@ class Inputs:
     Batches depend on the files alone, which makes a corpus the same for any number of workers.
     """
 
-    def __init__(self, paths: Sequence[Path], skip: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, paths: Sequence[Path] | Mapping[str, Path], skip: Sequence[Path] = ()
+    ) -> None:
         self.faults: list[str] = []
         self.fault_count = 0
         self.documents = 0
         self.characters = 0
+        self._bytes_read = 0
+        named = paths if isinstance(paths, Mapping) else None
+        self._sources = {p: n for n, p in named.items()} if named else self._find(paths, skip)
+        order = sorted(self._sources, key=lambda path: Path(self._sources[path]))
+        self.sizes = {path: path.stat().st_size for path in order}
+
+    def _find(self, paths: Any, skip: Sequence[Path]) -> dict[Path, str]:
+        """Name each file from the folder that holds all of them, wherever that folder is."""
         seen = {os.path.realpath(path) for path in skip}
         for path in paths:
             if not path.exists():
                 raise input_error(path, None, "no such file or folder")
-        found = [each for path in sorted(paths) for each in self._walk(path, seen)]
-        self.sizes = dict(sorted(found, key=lambda each: _plain_path(each[0]).absolute()))
-        self._bytes_read = 0
+        found = [each for path in sorted(paths) for each, _ in self._walk(path, seen)]
+        root = os.path.commonpath([path.absolute().parent for path in found]) if found else ""
+        names = (os.fsencode(_plain_path(p).absolute().relative_to(root).as_posix()) for p in found)
+        return {p: n.decode(errors="backslashreplace") for p, n in zip(found, names, strict=True)}
 
     def batches(self) -> Iterator[Batch]:
         paragraphs: list[Paragraph] = []
@@ -79,16 +90,11 @@ class Inputs:
             yield from self._walk(child, seen)
 
     def _paragraphs(self) -> Iterator[Paragraph]:
-        if not self.sizes:
-            return
-        # Sources are named from the folder that holds all files, wherever that folder is.
-        root = os.path.commonpath([path.absolute().parent for path in self.sizes])
         for path, size in self.sizes.items():
-            name = os.fsencode(_plain_path(path).absolute().relative_to(root).as_posix())
             bytes_before = self._bytes_read
             try:
                 with open_text(path) as file:
-                    source = name.decode(errors="backslashreplace")
+                    source = self._sources[path]
                     for count, paragraph in enumerate(
                         read_documents(file, path, source, self._note)
                     ):

@@ -48,6 +48,10 @@ RECIPES = {
         split_shares(validation=0.02, test=0.055),
         groups=texts.authors_of,
     ),
+    # Every pair of the books, simple or not. `read_extended` keeps the training authors' pairs.
+    "books_unfiltered": Recipe(
+        texts.FICTION, ClauseMiner(label_set("books8")), split_shares(validation=0, test=0)
+    ),
     # The cap on train holds back `none` alone.
     "wikipedia": Recipe(
         texts.WIKIPEDIA,
@@ -62,12 +66,45 @@ MINED = {
     "books8": ("books", label_set("books8")),
     "wikipedia20": ("wikipedia", SentenceMiner().labels),
 }
+# The datasets that add non-simple pairs to the training split of another dataset.
+EXTENDED = {"books5_extended": "books5", "books8_extended": "books8"}
 
 
 def read_mined(name: str, split: str) -> list[Pair]:
+    """Read one split of a dataset in `MINED`, mining its corpus on first use."""
     recipe, labels = MINED[name]
-    path = _corpus(recipe, data_dir(), cache_dir()) / f"{split}.jsonl"
-    return [pair for pair in read_pair_file(path) if pair.label in labels]
+    return [pair for pair in _read(recipe, split) if pair.label in labels]
+
+
+def read_extended(name: str, split: str) -> list[Pair]:
+    """Read one split of a dataset in `EXTENDED`.
+
+    The validation and test splits are those of the base dataset. The training split gains the
+    non-simple pairs of every author who has no book in validation or test.
+    """
+    pairs = read_mined(EXTENDED[name], split)
+    if split != "train":
+        return pairs
+    held_out = [*_read("books", "validation"), *_read("books", "test")]
+    author_of = texts.authors_of(texts.FICTION.checksums)
+    held_out_authors = {author_of[str(pair.source)] for pair in held_out}
+    known = {_sides(pair) for pair in (*pairs, *held_out)}
+    _, labels = MINED[EXTENDED[name]]
+    return pairs + [
+        pair
+        for pair in _read("books_unfiltered", "train")
+        if pair.label in labels
+        and author_of[str(pair.source)] not in held_out_authors
+        and _sides(pair) not in known
+    ]
+
+
+def _read(recipe: str, split: str) -> list[Pair]:
+    return read_pair_file(_corpus(recipe, data_dir(), cache_dir()) / f"{split}.jsonl")
+
+
+def _sides(pair: Pair) -> str:
+    return f"{pair.first}\n{pair.second}".casefold()
 
 
 @cache
@@ -87,7 +124,7 @@ def _corpus(name: str, data_folder: Path | None, cache_folder: Path) -> Path:
             logger.warning("mining %s into %s, once; it resumes if it is stopped", name, folder)
             manifest = mine_corpus(
                 recipe.miner,
-                list(files.values()),
+                files,
                 folder,
                 recipe.shares,
                 balance=recipe.balance,

@@ -14,6 +14,8 @@ from typing import Any, NamedTuple
 from dance_plugins.errors import DanceError
 
 _CONNECT_SECONDS = 10
+# A `ProcessPoolExecutor` on Windows refuses more.
+_MAX_WINDOWS_WORKERS = 61
 
 
 class Workers(NamedTuple):
@@ -29,6 +31,8 @@ def available_cores() -> int:
 def start_workers(count: int, scheduler: str | None) -> AbstractContextManager[Workers]:
     if scheduler is not None:
         return _cluster(scheduler)
+    if sys.platform == "win32":
+        count = min(count, _MAX_WINDOWS_WORKERS)
     return _processes(count) if count > 1 else nullcontext(Workers(_run_here, lambda: 0))
 
 

@@ -16,6 +16,7 @@ from dance_plugins.data.pretrained import Pretrained, loading
 from dance_plugins.data.vector_cache import VectorCache
 from dance_plugins.models.connective_model import ConnectiveModel
 from dance_plugins.nn.blank_encoder import BlankEncoder
+from dance_plugins.nn.uploads import upload
 from dance_plugins.nn.word_scores import WordScores
 from dance_plugins.settings import DEFAULT_TRANSFORMER
 
@@ -49,9 +50,8 @@ class ClozeTransformer(ConnectiveModel):
         super().__init__(vocab, **kwargs)
         with loading(model_name, self.serialization_dir) as pretrained:
             kind = AutoModelForMaskedLM if word_scores else AutoModel
-            loaded = kind.from_pretrained(pretrained.location, **pretrained.options)
+            loaded = kind.from_pretrained(pretrained.location, **pretrained.model_options())
             pieces = _label_pieces(pretrained, self.labels) if word_scores else None
-        loaded.config.reference_compile = False  # ModernBERT would compile for each shape.
         self.encoder = BlankEncoder(
             loaded.base_model, model_name, trainable_layers, output_layers, int8, normalize_layers
         )
@@ -79,7 +79,8 @@ class ClozeTransformer(ConnectiveModel):
         text: TextFieldTensors,
         key: list[str],
         label: Tensor | None = None,
-        label_share: list[float] | None = None,
+        label_share: Tensor | None = None,
+        soft_targets: Tensor | None = None,
         **_: Any,
     ) -> dict[str, Any]:
         # Pairs sent for prediction are not kept: a server's memory would grow without end.
@@ -87,7 +88,7 @@ class ClozeTransformer(ConnectiveModel):
             vectors = self._encode_once(text["pieces"], key)
         else:
             vectors = self.encoder(**text["pieces"])
-        return self._output(self.score(vectors), label, label_share)
+        return self._output(self.score(vectors), label, label_share, soft_targets)
 
     def score(self, vectors: Tensor) -> Tensor:
         """Map the encoder's output to logits."""
@@ -101,9 +102,8 @@ class ClozeTransformer(ConnectiveModel):
             return self.encoder(**{name: tensor[rows] for name, tensor in pieces.items()})
 
         device = pieces["ids"].device
-        return torch.stack(self.cache.get(list(map(bytes.fromhex, keys)), encode, device)).to(
-            device
-        )
+        vectors = self.cache.get(list(map(bytes.fromhex, keys)), encode, device)
+        return upload(torch.stack(vectors), device)
 
 
 def _label_pieces(pretrained: Pretrained, labels: list[str]) -> list[list[int]]:

@@ -12,40 +12,66 @@ from torch import Tensor
 
 from dance_plugins.models.metrics import ConnectiveScores
 from dance_plugins.models.transfer import Parent, check_numbering, initialize
+from dance_plugins.storage.archive_config import objects_in
 
 
 class ConnectiveModel(Model):
-    """A subclass computes logits in `forward`, and returns `self._output(logits, ...)`.
+    """The base of DAnCE's models. A subclass computes logits and returns `self._output(...)`.
 
-    `class_weights` weigh the training loss: a number by label (1 for those left out), or
-    `"balanced"` for the inverse of each label's share, raised to `class_weight_power`.
-    A model learns a rare label's few pairs by heart, and so predicts it too seldom whatever their
-    weight. Outside training, `prior_correction` divides each probability by that power of the
-    label's share of the training pairs.
+    A config can also give any model `start_from`, `freeze` and `initializer`; see `from_params`.
 
-    A config can also give any model `start_from`, `freeze` and `initializer`: see `from_params`.
+    # Parameters
+
+    vocab : `Vocabulary`
+        The vocabulary, whose namespace "labels" holds the connectives. AllenNLP supplies it.
+    class_weights : `dict[str, float]` or `str`, optional (default = `None`)
+        Weights for the training loss: a number for each label (1 for labels that are left out),
+        or `"balanced"` for the inverse of each label's share of the training pairs.
+    class_weight_power : `float`, optional (default = `1.0`)
+        The power to which balanced weights are raised. Lower values weight rare labels less.
+    prior_correction : `float`, optional (default = `0.0`)
+        Outside training, each probability is divided by this power of the label's share of the
+        training pairs. A model memorizes the few pairs of a very rare label, and so predicts that
+        label too seldom whatever its weight.
+    teacher_weight : `float`, optional (default = `0.8`)
+        The share of the training loss that comes from the soft targets, if the data loader has a
+        `teacher`. The rest comes from the gold labels. Class weights apply to the gold part only.
+    teacher_temperature : `float`, optional (default = `1.0`)
+        The temperature that softens the teacher's and the model's probabilities in that loss
+        (Hinton et al., 2015).
     """
 
     default_predictor = "connective"
     classifier: tuple[str, ...] = ("projection",)
     """The modules that still learn when the model is frozen."""
+    label_axis = 0
+    """The axis of the `label_layer`'s weights that has one entry for each label."""
     _label_weights: Tensor
     label_shares: Tensor
 
     @classmethod
     def from_params(cls, params: Params, *args: Any, **extras: Any) -> Any:
-        """With `start_from`, the model takes its first weights from that archive."""
+        """Build the model, and apply three settings that every model accepts.
+
+        `start_from` is an archive that supplies the initial weights. With `freeze`, only the
+        classifier is then trained. `initializer` is an AllenNLP `InitializerApplicator`.
+        """
         archive, freeze = params.pop("start_from", None), params.pop_bool("freeze", False)
         initializer = params.pop("initializer", None)
+        has_pretrained_part = any("_pretrained" in part for part in objects_in(params.params))
+        if freeze and archive is None and not has_pretrained_part:
+            raise ConfigurationError(
+                "freeze needs start_from: without it, the frozen layers would keep random weights"
+            )
         parent = None if archive is None else Parent(archive)
         if parent:
-            parent.lend_names(extras["vocab"])
+            parent.align_vocabulary(extras["vocab"])
         model = super().from_params(params, *args, **extras)
         check_numbering(model)
         if initializer is not None:
             initialize(model, initializer)
         if parent:
-            parent.lend_weights(model)
+            parent.copy_weights(model)
         if freeze:
             for name, parameter in model.named_parameters():
                 if not name.startswith(tuple(f"{module}." for module in model.classifier)):
@@ -58,6 +84,8 @@ class ConnectiveModel(Model):
         class_weights: dict[str, float] | str | None = None,
         class_weight_power: float = 1.0,
         prior_correction: float = 0.0,
+        teacher_weight: float = 0.8,
+        teacher_temperature: float = 1.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -75,6 +103,11 @@ class ConnectiveModel(Model):
             raise ConfigurationError("class_weights must be numbers above 0")
         by_index = torch.tensor([float(weights.get(label, 1)) for label in self.labels])
         self.register_buffer("_label_weights", by_index, persistent=False)
+        if not (0 <= teacher_weight <= 1 and teacher_temperature > 0):
+            raise ConfigurationError(
+                "teacher_weight is from 0 to 1, and teacher_temperature above 0"
+            )
+        self._teacher_weight, self._teacher_temperature = teacher_weight, teacher_temperature
         self._prior_correction = prior_correction
         if prior_correction:
             self.register_buffer("label_shares", torch.ones(len(self.labels)))
@@ -96,7 +129,7 @@ class ConnectiveModel(Model):
 
     @overrides
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        return self._scores.get_metric(reset)
+        return self._scores.get_metric(reset, may_lag=self.training)
 
     @overrides(check_signature=False)
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
@@ -104,7 +137,11 @@ class ConnectiveModel(Model):
         return {**output_dict, "predicted_label": [self.labels[index] for index in best]}
 
     def _output(
-        self, logits: Tensor, label: Tensor | None, label_share: list[float] | None
+        self,
+        logits: Tensor,
+        label: Tensor | None,
+        label_share: Tensor | None,
+        soft_targets: Tensor | None = None,
     ) -> dict[str, Any]:
         logits = logits.float()
         probabilities = self._probabilities(logits.detach())
@@ -118,6 +155,8 @@ class ConnectiveModel(Model):
             if self.training:
                 # Not scaled by the batch's own mean weight, which varies with its clauses' length.
                 losses = losses * self._weights(label, label_share)
+                if soft_targets is not None:
+                    losses = losses.lerp(self._distil(logits, soft_targets), self._teacher_weight)
                 if self._prior_correction:
                     self.label_shares[label] = _shares(label, label_share)
             output["loss"] = losses.mean()
@@ -127,15 +166,22 @@ class ConnectiveModel(Model):
         return logits.softmax(dim=1)
 
     def _losses(self, logits: Tensor, label: Tensor) -> Tensor:
+        """The loss of each pair. `label` holds either label ids or rows of probabilities."""
         return torch.nn.functional.cross_entropy(logits, label, reduction="none")
 
-    def _weights(self, label: Tensor, label_share: list[float] | None) -> Tensor:
+    def _distil(self, logits: Tensor, soft_targets: Tensor) -> Tensor:
+        temperature = self._teacher_temperature
+        targets = (soft_targets.log() / temperature).softmax(dim=1)
+        # The factor keeps the size of the gradient independent of the temperature.
+        return self._losses(logits / temperature, targets) * temperature**2
+
+    def _weights(self, label: Tensor, label_share: Tensor | None) -> Tensor:
         if not self._balanced:
             return self._label_weights[label]
         return (_shares(label, label_share) * len(self.labels)) ** -self._class_weight_power
 
 
-def _shares(label: Tensor, label_share: list[float] | None) -> Tensor:
+def _shares(label: Tensor, label_share: Tensor | None) -> Tensor:
     if label_share is None:
         raise ConfigurationError("the labels' shares are known only for pairs from reader.read()")
-    return torch.tensor(label_share, device=label.device)
+    return torch.as_tensor(label_share, device=label.device)

@@ -47,12 +47,13 @@ class DecomposableAttentionModel(WordModel):
         first: TextFieldTensors,
         second: TextFieldTensors,
         label: Tensor | None = None,
-        label_share: list[float] | None = None,
+        label_share: Tensor | None = None,
+        soft_targets: Tensor | None = None,
         **_: Any,
     ) -> dict[str, Any]:
         words, mask = self.embed(stack_sides(first, second), label is not None)
         features, alignment = self.attention(words, mask)
-        output = self._output(self.projection(features), label, label_share)
+        output = self._output(self.projection(features), label, label_share, soft_targets)
         return {**output, "alignment": alignment.detach().float()}
 
     @overrides

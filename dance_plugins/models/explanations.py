@@ -12,8 +12,7 @@ Edge = tuple[int, int, float]
 
 def split_by_clause(arc_weights: ArcWeights, num_clauses: int) -> list[list[Edge]]:
     edges: list[list[Edge]] = [[] for _ in range(num_clauses)]
-    columns = (tensor.tolist() for tensor in arc_weights)
-    for clause, attending, attended, weight in zip(*columns, strict=True):
+    for clause, attending, attended, weight in arc_weights.to_list():
         edges[clause].append((attending, attended, weight))
     return edges
 

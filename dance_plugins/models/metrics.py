@@ -8,6 +8,9 @@ from torch import Tensor
 
 from dance_plugins.evaluation.scores import accuracy, f1_by_label, macro_f1
 
+# On a GPU, the progress bar's scores are refreshed once in this many training steps.
+_STEPS_BETWEEN_REFRESHES = 50
+
 
 class ConnectiveScores(Metric):
     """`accuracy`, `macro_f1`, and at the end of an epoch `f1_<label>`.
@@ -28,10 +31,15 @@ class ConnectiveScores(Metric):
         self._counts = self._counts.to(cells.device).index_add(0, cells, torch.ones_like(cells))
 
     @overrides(check_signature=False)
-    def get_metric(self, reset: bool = False) -> dict[str, float]:
+    def get_metric(self, reset: bool = False, may_lag: bool = False) -> dict[str, float]:
+        """Reading the counts waits for the device. With `may_lag`, most calls do not read them."""
+        if may_lag and not (reset or self._counts.is_cpu) and self._lag < _STEPS_BETWEEN_REFRESHES:
+            self._lag += 1
+            return dict(self._latest)
         counts = dist_reduce_sum(self._counts) if reset else self._counts
         confusion = counts.cpu().numpy().reshape(len(self._labels), -1)
         scores = {"accuracy": float(accuracy(confusion)), "macro_f1": float(macro_f1(confusion))}
+        self._latest, self._lag = dict(scores), 0
         if reset:
             f1 = f1_by_label(confusion)
             scores |= {f"f1_{label}": float(f1[i]) for i, label in enumerate(self._labels)}
@@ -41,3 +49,4 @@ class ConnectiveScores(Metric):
     @overrides
     def reset(self) -> None:
         self._counts = torch.zeros(len(self._labels) ** 2, dtype=torch.long)
+        self._lag = _STEPS_BETWEEN_REFRESHES

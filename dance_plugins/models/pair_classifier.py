@@ -58,12 +58,15 @@ class PairClassifier(WordModel):
         first: TextFieldTensors,
         second: TextFieldTensors,
         label: Tensor | None = None,
-        label_share: list[float] | None = None,
+        label_share: Tensor | None = None,
+        soft_targets: Tensor | None = None,
         **_: Any,
     ) -> dict[str, Any]:
         clauses, arc_weights = self.encode(stack_sides(first, second), label is not None)
         features = pair_features(*self.dropout(clauses).chunk(2))  # (batch, 5 * dim)
-        output = self._output(self.projection(self.feedforward(features)), label, label_share)
+        output = self._output(
+            self.projection(self.feedforward(features)), label, label_share, soft_targets
+        )
         if label is None and arc_weights is not None:
             edges = split_by_clause(arc_weights, len(clauses))
             output["first_edges"] = edges[: len(features)]

@@ -22,6 +22,9 @@ class SparseLogisticModel(ConnectiveModel):
     That is section 4.2 of Malmi et al. (2018). Its gradients are sparse: use `adagrad` or `sgd`.
     """
 
+    classifier = ("scorer",)
+    label_axis = -1
+
     def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
         if FEATURES not in vocab.get_namespaces():
@@ -32,17 +35,23 @@ class SparseLogisticModel(ConnectiveModel):
         features = torch.from_numpy(terms).view(-1, 2)
         self.scorer = SparsePairScorer(features, vocab.get_vocab_size(TERMS), len(self.labels))
 
+    @property
+    @overrides
+    def label_layer(self) -> nn.Module:
+        return self.scorer
+
     @overrides(check_signature=False)
     def forward(
         self,
         first: TextFieldTensors,
         second: TextFieldTensors,
         label: Tensor | None = None,
-        label_share: list[float] | None = None,
+        label_share: Tensor | None = None,
+        soft_targets: Tensor | None = None,
         **_: Any,
     ) -> dict[str, Any]:
         logits = self.scorer(first[TERMS]["ids"], second[TERMS]["ids"])
-        return self._output(logits, label, label_share)
+        return self._output(logits, label, label_share, soft_targets)
 
     @overrides
     def _probabilities(self, logits: Tensor) -> Tensor:
@@ -51,6 +60,7 @@ class SparseLogisticModel(ConnectiveModel):
 
     @overrides
     def _losses(self, logits: Tensor, label: Tensor) -> Tensor:
-        targets = torch.zeros_like(logits).scatter_(1, label.unsqueeze(1), 1.0)
-        losses = nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="none")
+        if label.dim() == 1:
+            label = torch.zeros_like(logits).scatter_(1, label.unsqueeze(1), 1.0)
+        losses = nn.functional.binary_cross_entropy_with_logits(logits, label, reduction="none")
         return losses.sum(dim=1)

@@ -24,10 +24,10 @@ class Parent:
             self.model: Any = load_archive(archive).model
         except FileNotFoundError:
             raise input_error(archive, None, "there is no such model archive") from None
-        if "features" in self.model.vocab.get_namespaces() or not hasattr(self.model, "labels"):
-            raise input_error(archive, None, "start_from needs one of DAnCE's neural models")
+        if not hasattr(self.model, "labels"):
+            raise input_error(archive, None, "start_from needs one of DAnCE's models")
 
-    def lend_names(self, vocab: Vocabulary) -> None:
+    def align_vocabulary(self, vocab: Vocabulary) -> None:
         """Number `vocab` as the parent does, with the new words and relations after the parent's.
 
         So the weights of any encoder stay with their names, a user's own included.
@@ -39,7 +39,7 @@ class Parent:
             theirs = self.model.vocab.get_index_to_token_vocabulary(namespace)
             vocab.add_tokens_to_namespace([*(theirs[i] for i in sorted(theirs)), *own], namespace)
 
-    def lend_weights(self, model: Any) -> None:
+    def copy_weights(self, model: Any) -> None:
         theirs, state = self.model.state_dict(), model.state_dict()
         theirs.pop(_SHARES, None)  # They belong to the data.
         if _SHARES in state:
@@ -50,8 +50,9 @@ class Parent:
         shared = [label for label in model.labels if label in self.model.labels]
         rows, their_rows = ([m.labels.index(k) for k in shared] for m in (model, self.model))
         for name, tensor in state.items():
-            if tensor.data_ptr() in by_label and tensor.shape[1:] == theirs[name].shape[1:]:
-                tensor[rows] = theirs[name][their_rows]
+            if tensor.data_ptr() in by_label:
+                own, other = (t.movedim(model.label_axis, 0) for t in (tensor, theirs[name]))
+                own[rows] = self._grown(name, other[their_rows], own[rows], model.vocab)
             else:
                 state[name] = self._grown(name, theirs[name], tensor, model.vocab)
         try:

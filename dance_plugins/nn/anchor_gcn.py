@@ -24,12 +24,22 @@ class AnchorGraphs(NamedTuple):
 
 
 class ArcWeights(NamedTuple):
-    """Attention by edge: in clause `clauses[e]`, word `attending[e]` looks at `attended[e]`."""
+    """The attention weight of each edge of a batch, whose words are numbered consecutively."""
 
-    clauses: Tensor
-    attending: Tensor
-    attended: Tensor
+    edges: Tensor
+    """(2, num_edges): the word that is attended to, and the word that attends."""
     weights: Tensor
+    mask: Tensor
+    """True at the edges that belong to an anchor."""
+    length: int
+    """The padded length of the clauses."""
+
+    def to_list(self) -> list[tuple[int, int, int, float]]:
+        """Return the clause, the attending word, the attended word and the weight of each edge."""
+        edges = zip(
+            *self.edges[:, self.mask].tolist(), self.weights[self.mask].tolist(), strict=True
+        )
+        return [(*divmod(i, self.length), j % self.length, weight) for j, i, weight in edges]
 
 
 class AnchorGcn(nn.Module):
@@ -62,22 +72,23 @@ class AnchorGcn(nn.Module):
     def _attend(
         self, attention: ArcAttention, words: Tensor, graphs: AnchorGraphs
     ) -> tuple[Tensor, ArcWeights]:
-        """Run attention on the anchors' words alone, as one graph for the whole batch."""
-        batch_size, length, dim = words.shape
-        clause, position = graphs.anchor.nonzero(as_tuple=True)  # (num_nodes,)
-        node_at = graphs.anchor.flatten().cumsum(0).view_as(graphs.anchor) - 1
-        nodes = torch.arange(len(clause), device=words.device)
-        heads = node_at[clause, graphs.heads[clause, position]]
-        dependents = (heads != nodes).nonzero().squeeze(1)
-        arcs = torch.stack([dependents, heads[dependents]])
-        labels = graphs.relations[clause, position][dependents]
-        if not self.directed:
-            arcs, labels = torch.cat([arcs, arcs.flip(0)], dim=1), labels.repeat(2)
-        edges = torch.cat([nodes.expand(2, -1), arcs], dim=1)
-        labels = torch.cat([torch.zeros_like(nodes), labels])
+        """Run attention on one graph for the whole batch, with a node for every position.
 
-        rows = clause * length + position
-        attended, weights = attention(words.flatten(0, 1).index_select(0, rows), edges, labels)
-        padded = attended.new_zeros(batch_size * length, dim).index_copy_(0, rows, attended)
-        arc_weights = ArcWeights(clause[edges[1]], position[edges[1]], position[edges[0]], weights)
-        return padded.view(batch_size, length, dim), arc_weights
+        Each node has a self-loop and an arc to its head, and those outside the anchor are masked.
+        No shape depends on the data, so the CPU never has to wait for a GPU.
+        """
+        batch_size, length, dim = words.shape
+        nodes = torch.arange(batch_size * length, device=words.device)
+        heads = (graphs.heads + nodes[::length].unsqueeze(1)).flatten()
+        in_anchor, relations = graphs.anchor.flatten(), graphs.relations.flatten()
+        arcs, is_arc = torch.stack([nodes, heads]), in_anchor & (heads != nodes)
+        if not self.directed:
+            arcs = torch.cat([arcs, arcs.flip(0)], dim=1)
+            relations, is_arc = relations.repeat(2), is_arc.repeat(2)
+        edges = torch.cat([nodes.expand(2, -1), arcs], dim=1)
+        relations = torch.cat([torch.zeros_like(nodes), relations])
+        # Every node keeps its self-loop, so that no softmax is empty.
+        mask = torch.cat([torch.ones_like(in_anchor), is_arc])
+        attended, weights = attention(words.flatten(0, 1), edges, relations, mask)
+        arc_weights = ArcWeights(edges, weights, torch.cat([in_anchor, is_arc]), length)
+        return attended.view(batch_size, length, dim), arc_weights

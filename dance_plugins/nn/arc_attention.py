@@ -26,11 +26,13 @@ class ArcAttention(MessagePassing):
         self.attention = nn.Parameter(nn.init.xavier_uniform_(torch.empty(2, dim)))
         self.value = nn.Linear(dim, dim, bias=False)
 
-    def forward(self, words: Tensor, edges: Tensor, relations: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, words: Tensor, edges: Tensor, relations: Tensor, mask: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """Return the new word vectors and each edge's weight.
 
         `edges` is (2, num_edges), from the word j that is attended to the word i that attends,
-        self-loops included. `relations` is (num_edges,).
+        self-loops included. `relations` and `mask` are (num_edges,). A masked edge gets no weight.
         """
         # a(W h) is (a W) h, which turns two matrix products a word into two dot products.
         as_head = self.attention[0] @ self.head.weight  # (dim,)
@@ -40,6 +42,7 @@ class ArcAttention(MessagePassing):
         attended, attending = edges
         scores = word_scores[attending, 0] + word_scores[attended, 1] + of_relation[relations]
         scores = nn.functional.leaky_relu(scores.float(), self.negative_slope)
+        scores = scores.masked_fill(~mask, -float("inf"))
         weights = softmax(scores, attending, num_nodes=len(words))  # (num_edges,)
         return self.propagate(edges, x=self.value(words), weights=weights), weights
 

@@ -1,4 +1,7 @@
-"""A BiLSTM on the CPU's fused kernel, which takes no packed sequences."""
+"""A BiLSTM over padded batches, without packed sequences.
+
+The CPU's fused kernel does not take packed sequences, and on a GPU packing waits for the device.
+"""
 
 import torch
 from torch import Tensor, nn
@@ -26,6 +29,21 @@ def grouped_bilstm(lstm: nn.LSTM, words: Tensor, mask: Tensor) -> Tensor:
         for groups, weights in zip(places, lstm.all_weights, strict=True)
     ]
     return torch.cat(directions, dim=1).view(batch_size, width, -1) * mask.unsqueeze(2)
+
+
+def padded_bilstm(lstm: nn.LSTM, words: Tensor, mask: Tensor) -> Tensor:
+    """The same output for a GPU, in one call of a batch-first `lstm` whose shapes are all known.
+
+    The batch is run twice over: as it is for the forward direction, and with its padding moved to
+    the front for the backward direction. Neither direction then reads padding before a word.
+    """
+    width = words.size(1)
+    steps, lengths = torch.arange(width, device=words.device), mask.sum(dim=1, keepdim=True)
+    right_aligned = words.take_along_dim(((steps + lengths) % width).unsqueeze(2), dim=1)
+    left, right = lstm(torch.cat([words, right_aligned]))[0].chunk(2)
+    backward = right[..., lstm.hidden_size :]
+    backward = backward.take_along_dim(((steps - lengths) % width).unsqueeze(2), dim=1)
+    return torch.cat([left[..., : lstm.hidden_size], backward], dim=2) * mask.unsqueeze(2)
 
 
 def _run(words: Tensor, groups: list[Tensor], weights: list[nn.Parameter], lstm: nn.LSTM) -> Tensor:

@@ -11,7 +11,11 @@ class RowTable(nn.Parameter):
 
     def rows(self, ids: Tensor) -> Tensor:
         """Row 0 is padding."""
-        return nn.functional.embedding(ids, self, padding_idx=0, sparse=self.sparse_gradient)
+        if self.is_cpu:
+            return nn.functional.embedding(ids, self, padding_idx=0, sparse=self.sparse_gradient)
+        # With `padding_idx`, the backward pass would wait for the device to count the padding.
+        rows = nn.functional.embedding(ids, self, sparse=self.sparse_gradient)
+        return rows * (ids != 0).unsqueeze(-1)
 
 
 def can_share_sparse_gradients() -> bool:

@@ -13,17 +13,20 @@ class SparsePairScorer(nn.Module):
     """Scores the features (a, b): term a is in the first side, and term b in the second.
 
     `NO_TERM` in either place makes it a feature of one side alone. `features` is
-    (num_features, 2), sorted. Features are formed a batch at a time, and the gradient is sparse,
+    (num_features, 2). Features are formed a batch at a time, and the gradient is sparse,
     so memory grows with the features kept and not with those seen.
     """
 
     keys: Tensor
+    rows: Tensor
 
     def __init__(self, features: Tensor, num_terms: int, num_labels: int) -> None:
         super().__init__()
         self.num_terms = num_terms
         self.crosses = bool((features != NO_TERM).all(dim=1).any())
-        self.register_buffer("keys", features[:, 0] * num_terms + features[:, 1], persistent=False)
+        keys, rows = (features[:, 0] * num_terms + features[:, 1]).sort()
+        self.register_buffer("keys", keys, persistent=False)
+        self.register_buffer("rows", rows, persistent=False)
         # A module and not a bare parameter: distributed training tells sparse gradients by it.
         zeros = torch.zeros(len(features), num_labels)
         sparse = can_share_sparse_gradients()
@@ -41,7 +44,7 @@ class SparsePairScorer(nn.Module):
             pairs.append(first_pairs[term])
             keys.append(first_terms[term] * self.num_terms + partner)
         features, known = find_keys(self.keys, torch.cat(keys))
-        weights = self.weights(features[known])
+        weights = self.weights(self.rows[features[known]])
         return self.bias.expand(len(first), -1).index_add(0, torch.cat(pairs)[known], weights)
 
 

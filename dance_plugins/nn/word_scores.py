@@ -47,6 +47,5 @@ class WordScores(nn.Module):
         by_row = self.head(states).float().unsqueeze(1)
         scores = by_row.masked_fill(~self._spells, torch.finfo(by_row.dtype).min).logsumexp(dim=2)
         is_word = self._spells.any(dim=1)
-        return self.scale * (scores - scores[:, is_word].mean(dim=1, keepdim=True)).where(
-            is_word, 0
-        )
+        mean = scores.where(is_word, 0).sum(dim=1, keepdim=True) / is_word.sum()
+        return self.scale * (scores - mean).where(is_word, 0)

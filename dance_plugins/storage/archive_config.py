@@ -21,7 +21,8 @@ def read_config(path: Path, archive: str) -> dict[str, Any]:
     if format_version(path.parent, archive) == 1:
         _keep_defaults_of_version_1(config)
     if isinstance(config["model"], dict):
-        config["model"].pop("start_from", None)  # The archive has all that it took from its parent.
+        for setting in ("start_from", "freeze"):  # They concern training only.
+            config["model"].pop(setting, None)
     return config
 
 

@@ -1,5 +1,6 @@
 """The anchor of a clause, its top verb phrase, read off the dependency tree."""
 
+import random
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -24,6 +25,20 @@ class DependencyAnchors:
 
     def find_anchors(self, trees: Sequence[DependencyTree]) -> Sequence[list[int] | None]:
         return [dependency_anchor(tree) for tree in trees]
+
+
+class RandomAnchors:
+    """As many words as the dependency anchor has, drawn at random. The text seeds the draw."""
+
+    version = "random"
+
+    def find_anchors(self, trees: Sequence[DependencyTree]) -> Sequence[list[int] | None]:
+        return [sorted(self._draw(tree)) for tree in trees]
+
+    @staticmethod
+    def _draw(tree: DependencyTree) -> list[int]:
+        generator = random.Random(" ".join(tree.words))
+        return generator.sample(range(len(tree.words)), len(dependency_anchor(tree)))
 
 
 def main_word(tree: DependencyTree) -> int:

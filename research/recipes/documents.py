@@ -48,7 +48,7 @@ def _sample(genre: str) -> dict[str, list[Sampled]]:
     corpus, published = GENRES[genre]
     split_of = {pair.source: split for split in SPLITS for pair in read_pairs(f"{corpus}/{split}")}
     by_source: dict[str, list[str]] = {}
-    for batch in Inputs(list(texts.text_files(published).values())).batches():
+    for batch in Inputs(texts.text_files(published)).batches():
         for source, text, _ in batch.paragraphs:
             if source in split_of and len(text) in _CHARACTERS and text[0] not in "“\"‘'":
                 by_source.setdefault(source, []).append(text)

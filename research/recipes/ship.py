@@ -26,8 +26,8 @@ from dance_plugins.storage.writing import atomic_path
 from research.recipes.documents import GENRES, paragraphs, sites_of
 
 RUNS = {
-    CLAUSES: Path("runs/advice/advice_clauses/transformer/seed-13"),
-    SENTENCES: Path("runs/papers/wikipedia20/transformer/seed-13"),
+    CLAUSES: Path("runs/advice/advice_clauses/modernbert/seed-13"),
+    SENTENCES: Path("runs/papers/wikipedia20/modernbert/seed-13"),
 }
 # The sites of running text that each model is calibrated on, from Wikipedia and from the novels.
 _SITES = {CLAUSES: (450, 250), SENTENCES: (600, 200)}

@@ -34,9 +34,30 @@ def test_the_papers_protocol_samples_without_replacement():
     assert result["deviation"] == pytest.approx(0.5 / 60 / 3, rel=0.4)
 
 
-def test_seeds_are_pooled():
-    pooled = answers([0, 1], [0, 1], [0, 1], [0, 2])
-    assert macro_f1(pooled.confusion) == f1_score([0, 1, 0, 1], [0, 1, 0, 2], average="macro")
+def seeds_with_accuracy(*shares):
+    """Every document is alike, so that resampling documents changes nothing."""
+    rows = [np.tile(np.arange(100) >= share, 20).astype(int) for share in shares]
+    return answers(np.repeat(range(20), 100), [0] * 2000, *rows)
+
+
+def test_a_score_is_the_mean_over_seeds():
+    seeds = [0, 1], [0, 2]
+    expected = np.mean([f1_score([0, 1], seed, average="macro") for seed in seeds])
+    assert estimate(answers([0, 1], [0, 1], *seeds), macro_f1)["value"] == pytest.approx(expected)
+
+
+def test_the_interval_of_seeds_alone_is_students():
+    score = estimate(seeds_with_accuracy(48, 50, 52), accuracy)
+    assert width(score) == pytest.approx(2 * 4.303 * 0.02 / np.sqrt(3), rel=0.1)
+
+
+def test_a_gap_is_significant_only_if_it_is_large_beside_that_between_seeds():
+    other = seeds_with_accuracy(50, 50, 50)
+    steady, erratic = (seeds_with_accuracy(*s) for s in ((52, 52, 52), (46, 52, 58)))
+    assert compare(steady, other, accuracy)["p"] < 0.001
+    result = compare(erratic, other, accuracy)
+    assert result["value"] == pytest.approx(0.02) and result["low"] < 0
+    assert result["p"] == pytest.approx(0.62, abs=0.05)  # That of Student's t-test.
 
 
 def test_the_paired_test_agrees_with_trying_every_swap():

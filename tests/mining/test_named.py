@@ -1,6 +1,7 @@
 import bz2
 import hashlib
 import json
+import shutil
 
 import pytest
 
@@ -14,6 +15,7 @@ BOOKS = {
     f"pg{n}-content.html": (
         f"<p>The man {n} stayed at home because the road was wet.\n"
         f"<p>The girl {n} locked the door before she left the house.\n"
+        f"<p>The boy who had {n} dogs opened the gate, but the sheep stayed in the field.\n"
     ).encode()
     for n in range(8)
 }
@@ -78,3 +80,23 @@ def test_the_ratings_are_fetched_by_name(publisher, monkeypatch, tmp_path):
     )
     assert main(["report", "--ratings", "malmi2018", "--out", str(tmp_path / "out")]) == 0
     assert json.loads((tmp_path / "out/report.json").read_text())["raters"]["answers"] == 2
+
+
+def test_a_data_folder_with_some_of_the_files_is_completed(books, tmp_path, monkeypatch, caplog):
+    whole = corpus("books8")
+    (tmp_path / "data/fiction").mkdir(parents=True)
+    (tmp_path / "data/fiction/pg3-content.html").write_bytes(BOOKS["pg3-content.html"])
+    (tmp_path / "data/fiction/notes.txt").write_text("I stayed at home because I was tired.")
+    monkeypatch.setenv("DANCE_DATA_DIR", str(tmp_path / "data"))
+    shutil.rmtree(tmp_path / "cache/corpora")
+    assert corpus("books8") == whole
+    assert "lacks 7 of the corpus's 8 files" in caplog.text and "such as notes.txt" in caplog.text
+
+
+def test_the_extended_books_add_only_the_training_authors_non_simple_pairs(books):
+    base, extended = corpus("books5"), corpus("books5_extended")
+    assert extended["validation"] == base["validation"] and extended["test"] == base["test"]
+    added = extended["train"][len(base["train"]) :]
+    assert extended["train"][: len(base["train"])] == base["train"]
+    assert [source for *_, source in added] == [source for *_, source in base["train"]]
+    assert all("who" in first for first, *_ in added)

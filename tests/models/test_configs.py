@@ -38,7 +38,7 @@ def run(request, tmp_path_factory, small_dataset, tiny_benepar, tiny_transformer
     shutil.copytree(small_dataset, inputs / "data")
     shutil.copytree(tiny_transformer, inputs / "transformer")
     shutil.copy(tiny_benepar, inputs / "parser.pt")
-    budget = (60, 0.05) if name == "transformer" else (60, 0.003)
+    budget = (60, 0.05) if name in ("transformer", "modernbert") else (60, 0.003)
     model, metrics = train(
         name,
         inputs / "run",

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 import torch
+from allennlp.common.checks import ConfigurationError
 
 from dance_plugins import DanceError, load_predictor
 from tests.training import ROOT, load_config, train, write_pairs
@@ -27,7 +28,7 @@ def start_from(archive):
     return f"start_from:: {json.dumps(str(archive))},"
 
 
-@pytest.mark.parametrize("config", ["dance_ga", "decomposable_attention", "transformer"])
+@pytest.mark.parametrize("config", ["dance_ga", "decomposable_attention", "transformer", "ngrams"])
 def test_with_no_steps_it_predicts_as_its_parent_which_it_does_not_need(
     tmp_path, small_dataset, tiny_transformer, config
 ):
@@ -42,6 +43,11 @@ def test_with_no_steps_it_predicts_as_its_parent_which_it_does_not_need(
     for first, second, _ in [*PAIRS, ("The old ferry did not sail.", "The wind rose.", None)]:
         theirs = parent.predict(first, second)["probabilities"]
         assert child.predict(first, second)["probabilities"] == pytest.approx(theirs, abs=1e-5)
+
+
+def test_freeze_without_start_from_is_refused(tmp_path, small_dataset):
+    with pytest.raises(ConfigurationError, match="freeze needs start_from"):
+        train("cnn", tmp_path, small_dataset, "freeze:: true")
 
 
 def test_no_config_ignores_start_from():

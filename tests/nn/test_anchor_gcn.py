@@ -61,7 +61,7 @@ def test_against_the_equations(variant, seed):
     actual, arc_weights = layer(words, graphs)
 
     assert_same_with_gradients(actual, torch.stack(expected), [words, *layer.parameters()])
-    edges = zip(*(tensor.tolist() for tensor in arc_weights or ()), strict=True)
+    edges = arc_weights.to_list() if arc_weights else []
     by_edge = {(c, *edge): w for c, clause in enumerate(weights) for edge, w in clause.items()}
     assert {(c, i, j): w for c, i, j, w in edges} == pytest.approx(by_edge, abs=1e-6)
 

@@ -10,6 +10,8 @@ assert std.member(['default', 'paper'], preset) : 'DANCE_PRESET is "default" or 
   // An archive to fine-tune, and whether only its classifier learns.
   start_from:: null,
   freeze:: false,
+  // An archive whose probabilities are used as soft targets (distillation).
+  teacher:: null,
   // A spaCy model, or a GloVe or word2vec file.
   vectors:: { source: 'en_core_web_lg', dim: 300, trainable: false },
   word_embedder:: { type: 'word_vectors', source: $.vectors.source, trainable: $.vectors.trainable },
@@ -22,7 +24,7 @@ assert std.member(['default', 'paper'], preset) : 'DANCE_PRESET is "default" or 
   train_data_path: dataset + '/train',
   validation_data_path: dataset + '/validation',
   datasets_for_vocab_creation: ['train'],
-  data_loader: { type: 'pairs', batch_size: $.batch_size, shuffle: true },
+  data_loader: { type: 'pairs', batch_size: $.batch_size, shuffle: true, [if $.teacher != null then 'teacher']: $.teacher },
   validation_data_loader: { type: 'pairs', batch_size: $.batch_size },
 
   // Rare connectives count as much as "and" in macro-F1, so they weigh more in the loss.

@@ -19,13 +19,22 @@ _PATTERNS = 5
 _ORDERS = {"as_written": "as written", "reversed": "with the clauses reversed"}
 _SETTINGS = {"A": "all items", "B": "a majority agrees", "C": "B, where no label is none"}
 
-METHOD = (
+_METHOD = (
     "Scores are in percent. In brackets is the 95% interval of a bootstrap over source documents. "
     "p is from a two-sided paired permutation test over documents, and is not corrected for the "
-    "number of comparisons. Both measure the luck of the test set, not that of training; several "
-    "seeds of a model are pooled. The paper's protocol is the mean and the deviation over 16 "
+    "number of comparisons. {seeds} The paper's protocol is the mean and the deviation over 16 "
     "samples of 90% of the pairs."
 )
+_SEEDS = {
+    "averaged": "A model with several seeds has the mean of their scores, and its intervals and "
+    "tests include the variation between them. With one seed, they cover only the test set.",
+    # Reports of version 0.3 and earlier.
+    "pooled": "Several seeds of a model are pooled, and their variation is not included.",
+}
+
+
+def describe_method(report: _Data) -> str:
+    return _METHOD.format(seeds=_SEEDS[report.get("seeds", "pooled")])
 
 
 def lay_out(report: _Data) -> list[Block]:
@@ -55,7 +64,8 @@ def _interval(score: _Data, sign: str = "") -> str:
     return f"{value} ({low} to {high})"
 
 
-def _difference(dataset: _Data, first: str, second: str) -> list[str]:
+def paired_test(dataset: _Data, first: str, second: str) -> list[str]:
+    """The difference in macro-F1 with its interval, and p, as two cells of a table."""
     difference = comparison(dataset, first, second)
     p = difference["p"]
     return [_interval(difference, "+"), "under 0.001" if p < 0.001 else f"{p:.3f}"]
@@ -86,7 +96,7 @@ def _scores(dataset: _Data, split: str, published: Mapping[str, float] | None) -
     for name, model in in_order(dataset).items():
         row = [name, _percent(model["validation_macro_f1"])]
         row += [_interval(model["accuracy"]), _interval(model["macro_f1"])]
-        row += ["", ""] if name == BASELINE else _difference(dataset, name, BASELINE)
+        row += ["", ""] if name == BASELINE else paired_test(dataset, name, BASELINE)
         row += [_interval(model["at_mix"])] if has_mix else []
         rows.append([*row, str(published.get(name, ""))] if published else row)
         details.append([name, *_details(model)])
@@ -167,7 +177,7 @@ def _paired_tests(datasets: _Data, compared: Sequence[Sequence[str]]) -> Table:
             raise DanceError(f"{first} and {second} are not two models of one dataset: {known}")
         for name in shared:
             rows.append(
-                [f"{first} over {second}", name, *_difference(datasets[name], first, second)]
+                [f"{first} over {second}", name, *paired_test(datasets[name], first, second)]
             )
     return Table(["Models", "Dataset", "Macro-F1", "p"], rows)
 

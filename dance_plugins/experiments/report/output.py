@@ -7,7 +7,7 @@ from typing import Any
 
 from dance_plugins.errors import input_error
 from dance_plugins.experiments.report.blocks import Block, Heading, Picture, to_html, to_markdown
-from dance_plugins.experiments.report.contents import METHOD
+from dance_plugins.experiments.report.contents import describe_method
 from dance_plugins.experiments.report.paper_tables import csv_rows, to_latex
 from dance_plugins.experiments.report.summary import REPORT_FORMAT
 from dance_plugins.storage.reading import open_text
@@ -22,7 +22,7 @@ _LATEX_MARKS = "% dance report", "% end of dance report"
 def write_report(
     report: dict[str, Any], blocks: Sequence[Block], out: Path, mistakes: Sequence[Block] = ()
 ) -> None:
-    blocks = [METHOD, *blocks] if report["datasets"] else blocks
+    blocks = [describe_method(report), *blocks] if report["datasets"] else blocks
     for name in report["datasets"]:
         _check_inside(out, f"tables/{name}.tex")
     pictures = [block for block in blocks if isinstance(block, Picture)]
@@ -35,7 +35,7 @@ def write_report(
     for name, dataset in report["datasets"].items():
         write_csv(out / "tables" / f"{name}.csv", csv_rows(dataset))
         with atomic_write(out / "tables" / f"{name}.tex") as file:
-            file.write(to_latex(name, dataset, report["split"]))
+            file.write(to_latex(name, report))
     with atomic_write(out / "report.md") as file:
         file.write(to_markdown([Heading(_TITLE, 1), *blocks]))
     with atomic_write(out / "report.html") as file:
@@ -55,7 +55,7 @@ def insert_tables(report: dict[str, Any], blocks: Sequence[Block], path: Path) -
         text = file.read()
     if path.suffix.lower() == ".tex":
         start, end = _LATEX_MARKS
-        tables = "\n".join(to_latex(n, d, report["split"]) for n, d in report["datasets"].items())
+        tables = "\n".join(to_latex(name, report) for name in report["datasets"])
     else:
         start, end = _MARKDOWN_MARKS
         tables = to_markdown(block for block in blocks if not isinstance(block, Picture))

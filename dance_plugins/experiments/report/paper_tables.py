@@ -7,36 +7,43 @@ from typing import Any
 from pylatexenc.latexencode import unicode_to_latex
 
 from dance_plugins.errors import printable
-from dance_plugins.experiments.report.contents import in_order
+from dance_plugins.experiments.grid import BASELINE
+from dance_plugins.experiments.report.contents import in_order, paired_test
+from dance_plugins.experiments.report.summary import comparison
 
 _SCORES = {"accuracy": "Accuracy", "macro_f1": "Macro-F1"}
 
 
 def _over_seeds(model: Mapping[str, Any], score: str) -> tuple[float, float | None]:
-    """The mean in percent, and the sample deviation if there are several seeds."""
+    """The report's own figure in percent, and the sample deviation if there are several seeds."""
     by_seed = {
         "accuracy": model.get("accuracy_by_seed"),
         "macro_f1": [run["macro_f1"] for run in model.get("runs", ())],
     }
     values = [100 * value for value in by_seed[score] or [model[score]["value"]]]
-    return statistics.fmean(values), statistics.stdev(values) if values[1:] else None
+    return 100 * model[score]["value"], statistics.stdev(values) if values[1:] else None
 
 
 def csv_rows(dataset: Mapping[str, Any]) -> list[list[Any]]:
     header = ["model", "seeds", *(f"{s}_{part}" for s in _SCORES for part in ("mean", "deviation"))]
     rows: list[list[Any]] = [[*header, *(f"f1_{label}" for label in dataset["labels"])]]
+    rows[0] += [f"over_{BASELINE}", "p"]
     for name, model in in_order(dataset).items():
         figures = [x for score in _SCORES for x in _over_seeds(model, score)]
         figures += [100 * f1 for f1 in model["f1"]]
         rows.append([name, len(model.get("runs", ())), *(x and round(x, 2) for x in figures)])
+        test = None if name == BASELINE else comparison(dataset, name, BASELINE)
+        rows[-1] += [round(100 * test["value"], 2), round(test["p"], 4)] if test else [None, None]
     return rows
 
 
-def to_latex(name: str, dataset: Mapping[str, Any], split: str) -> str:
-    """Two tables: the scores, and F1 by label."""
+def to_latex(name: str, report: Mapping[str, Any]) -> str:
+    """A dataset's tables: the scores, F1 by label, and any paired tests that were asked for."""
+    dataset, split = report["datasets"][name], report["split"]
     models = in_order(dataset)
     scores = [
         [_text(model), str(len(facts.get("runs", ())) or ""), *(_cell(facts, s) for s in _SCORES)]
+        + (["", ""] if model == BASELINE else _test_cells(dataset, model, BASELINE))
         for model, facts in models.items()
     ]
     by_label = [
@@ -44,13 +51,24 @@ def to_latex(name: str, dataset: Mapping[str, Any], split: str) -> str:
         for index, label in enumerate(dataset["labels"])
     ]
     where = f"on the {dataset['pairs'][split]:,} {split} pairs of {_text(name)}, in percent"
-    header = ["Model", "Seeds", *_SCORES.values()]
-    return "\n".join(
-        [
-            _table(header, scores, f"Scores {where}: the mean and the deviation over seeds."),
-            _table(["Label", *map(_text, models)], by_label, f"F1 by label {where}."),
-        ]
-    )
+    header = ["Model", "Seeds", *_SCORES.values(), f"Over {BASELINE}", "$p$"]
+    test = r"The difference in macro-F1 has its 95\% interval and a paired permutation test."
+    tables = [
+        _table(header, scores, f"Scores {where}: the mean and the deviation over seeds. {test}"),
+        _table(["Label", *map(_text, models)], by_label, f"F1 by label {where}."),
+    ]
+    compared = [
+        [_text(f"{first} over {second}"), *_test_cells(dataset, first, second)]
+        for first, second in report["compared"]
+        if {first, second} <= models.keys()
+    ]
+    if compared:
+        tables.append(_table(["Models", "Macro-F1", "$p$"], compared, f"Paired tests {where}."))
+    return "\n".join(tables)
+
+
+def _test_cells(dataset: Mapping[str, Any], first: str, second: str) -> list[str]:
+    return [cell.replace("-", "$-$") for cell in paired_test(dataset, first, second)]
 
 
 def _cell(model: Mapping[str, Any], score: str) -> str:

@@ -108,6 +108,7 @@ class _Raters(BaseModel):
 class Report(BaseModel):
     split: Literal["test", "validation"]
     datasets: dict[str, _Dataset]
+    seeds: Literal["averaged", "pooled"] = "pooled"
     unfinished: list[str]
     compared: list[tuple[str, str]]
     published: dict[str, dict[str, float]]

@@ -11,7 +11,13 @@ import numpy as np
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.evaluation import scores
 from dance_plugins.evaluation.calibration import pool
-from dance_plugins.evaluation.statistics import Answers, compare, estimate, paper_protocol
+from dance_plugins.evaluation.statistics import (
+    Answers,
+    compare,
+    estimate,
+    mean_over_seeds,
+    paper_protocol,
+)
 from dance_plugins.experiments.grid import BASELINE, MAJORITY
 from dance_plugins.experiments.run_scores import RunScores
 
@@ -31,7 +37,7 @@ def summarize(runs: Sequence[RunScores], split: str) -> dict[str, Any]:
     if not by_dataset:
         raise DanceError(f"no run has its {split} predictions yet; run `dance experiment` again")
     datasets = {name: _dataset(name, models, split) for name, models in by_dataset.items()}
-    return {"split": split, "datasets": datasets, "unfinished": unfinished}
+    return {"split": split, "datasets": datasets, "unfinished": unfinished, "seeds": "averaged"}
 
 
 def _dataset(name: str, models: dict[str, list[RunScores]], split: str) -> dict[str, Any]:
@@ -41,14 +47,16 @@ def _dataset(name: str, models: dict[str, list[RunScores]], split: str) -> dict[
     for runs in models.values():
         runs.sort(key=lambda run: run.record["seed"])
         _check_comparable(runs, reference, split)
-    data = reference.record["data"]
+    data = _data_facts(reference)
     test = _Split(models, split, reference)
     validation = test if split == "validation" else _Split(models, "validation", reference)
     majority = min(data["train"]["labels"].items(), key=lambda item: (-item[1], item[0]))[0]
     answers = {MAJORITY: test.always(majority)} | test.answers
     on_validation = {MAJORITY: validation.always(majority)} | validation.answers
     summaries = {
-        model: {"validation_macro_f1": float(validation.macro_f1(on_validation[model].confusion))}
+        model: {
+            "validation_macro_f1": float(mean_over_seeds(on_validation[model], validation.macro_f1))
+        }
         | test.scores(answers[model])
         for model in answers
     }
@@ -71,6 +79,18 @@ def _dataset(name: str, models: dict[str, list[RunScores]], split: str) -> dict[
     }
 
 
+def _data_facts(run: RunScores) -> dict[str, Any]:
+    """The facts about each split. Version 0.3 counted labels before the reader's `rename`."""
+    rename = run.record["config"].get("dataset_reader", {}).get("rename", {})
+    data = {}
+    for split, facts in run.record["data"].items():
+        labels: Counter[str] = Counter()
+        for label, count in facts["labels"].items():
+            labels[label if "files" in run.record else rename.get(label, label)] += count
+        data[split] = facts | {"labels": dict(labels)}
+    return data
+
+
 def _check_comparable(runs: Sequence[RunScores], reference: RunScores, split: str) -> None:
     def scored_on(run: RunScores) -> list[Any]:
         data = run.record["data"]
@@ -78,7 +98,7 @@ def _check_comparable(runs: Sequence[RunScores], reference: RunScores, split: st
 
     def settings(run: RunScores) -> list[Any]:
         config = {k: v for k, v in run.record["config"].items() if not k.endswith("_seed")}
-        return [config, run.record["data"]]
+        return [config, run.record["data"], run.record.get("label_mix")]
 
     seeds: dict[int, RunScores] = {}
     for run in runs:
@@ -100,7 +120,7 @@ class _Split:
         self, models: dict[str, list[RunScores]], split: str, reference: RunScores
     ) -> None:
         self.equal_labels: bool = reference.record["equal_labels"]
-        counts = Counter(reference.record["data"][split]["labels"])
+        counts = Counter(_data_facts(reference)[split]["labels"])
         known = {k for runs in models.values() for run in runs for k in run.splits[split].labels}
         self.labels = sorted({*counts, *known}, key=lambda label: (-counts[label], label))
         mix = reference.record.get("label_mix")
@@ -129,6 +149,9 @@ class _Split:
     def macro_f1(self, confusion: np.ndarray) -> np.ndarray:
         return scores.macro_f1(self.weighted(confusion))
 
+    def f1_by_label(self, confusion: np.ndarray) -> np.ndarray:
+        return scores.f1_by_label(self.weighted(confusion))
+
     def macro_f1_at_mix(self, confusion: np.ndarray) -> np.ndarray:
         return scores.macro_f1(scores.equalize(confusion) * self.mix)
 
@@ -137,14 +160,14 @@ class _Split:
         return at_mix | {
             "accuracy": estimate(answers, self.accuracy) | paper_protocol(answers, self.accuracy),
             "macro_f1": estimate(answers, self.macro_f1) | paper_protocol(answers, self.macro_f1),
-            "f1": scores.f1_by_label(self.weighted(answers.confusion)).tolist(),
+            "f1": mean_over_seeds(answers, self.f1_by_label).tolist(),
             "confusion": answers.confusion.tolist(),
         }
 
 
 def _of_runs(runs: Sequence[RunScores], split: _Split, model: str) -> dict[str, Any]:
     answers = split.answers[model]
-    seeds = [replace(answers, predicted=row[None]).confusion for row in answers.predicted]
+    seeds = [seed.confusion for seed in answers.seeds]
     return {
         "calibration": pool([run.splits[split.name].calibration.model_dump() for run in runs]),
         "training_pairs": sum(runs[0].record["data"]["train"]["labels"].values()),
