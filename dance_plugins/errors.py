@@ -26,6 +26,14 @@ def input_error(path: str | os.PathLike[str], line: int | None, cause: str) -> D
     return DanceError(printable(f"{place}: {cause}"))
 
 
+def as_user_error(error: Exception, name: str) -> DanceError:
+    """Describe any error that arose in the work on the document `name`."""
+    if isinstance(error, DanceError):
+        return error
+    cause = f"DAnCE failed on this document ({type(error).__name__}: {error}); please report this"
+    return input_error(name, None, cause)
+
+
 def describe_os_error(error: OSError) -> str:
     if error.strerror is None:
         return printable(str(error))

@@ -13,7 +13,7 @@ from dance_plugins.advice.site import Fault
 from dance_plugins.discourse.inventory import CONNECTIVES
 from dance_plugins.inference.scorer import Scorer
 from dance_plugins.text.essay import Essay, words_to_judge
-from dance_plugins.text.essay_files import read_essay
+from dance_plugins.text.files import read_essay
 
 Progress = Callable[[int], object]
 """Is told that so many more sentences are done, or 0 after each place. It may raise, to stop."""
@@ -90,18 +90,25 @@ class Advisor:
 
 
 def _overlap(one: Fault, other: Fault) -> bool:
-    return one.span[0] <= other.span[1] and other.span[0] <= one.span[1]
+    """Whether the places touch, or any edit of one touches any edit of the other."""
+    (start, end), (other_start, other_end) = _reach(one), _reach(other)
+    return start <= other_end and other_start <= end
+
+
+def _reach(fault: Fault) -> tuple[int, int]:
+    edges = [*fault.span, *(at for c in fault.choices for at in (c.edit.start, c.edit.end))]
+    return min(edges), max(edges)
 
 
 def _advice(essay: Essay, fault: Fault) -> Advice:
-    text, sentence = essay.text, fault.sentence
+    text, sentence, readable = essay.text, fault.sentence, essay.document.readable
     start, end = _extent(text, fault)
     suggestions = [
         Suggestion(
             connective,
             CONNECTIVES[connective].senses[0] if connective in CONNECTIVES else None,
             probability,
-            text[start : edit.start] + edit.text + text[edit.end : end],
+            readable(text[start : edit.start] + edit.text + text[edit.end : end]),
             edit,
             title,
         )
@@ -117,7 +124,7 @@ def _advice(essay: Essay, fault: Fault) -> Advice:
         rule=fault.rule,
         message=fault.message,
         sureness=SURENESS[level],
-        sentence=text[start:end],
+        sentence=readable(text[start:end]),
         previous=sentence.previous.text if fault.links_back and sentence.previous else None,
     )
 

@@ -1,12 +1,15 @@
 """What a teacher hands back: a Word document with comments, a page to print, a class's table."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from dance_plugins.advice.printing import CAVEAT, choices, overview, plain
 from dance_plugins.advice.results import Advice, Review
 from dance_plugins.storage.templates import render
+from dance_plugins.storage.writing import as_cell
 from dance_plugins.text.essay import Essay
+from dance_plugins.text.html import HtmlDocument
 from dance_plugins.text.word import WordDocument
 from dance_plugins.text.word_comments import Comment, add_comments
 
@@ -27,7 +30,7 @@ def _words_of(advice: Advice, text: str) -> tuple[int, int]:
     """A gap or a comma is too small to see, so the comment takes in the word next to it."""
     start, end = advice.start, advice.end
     if start == end:
-        while end < len(text) and not text[end].isspace():
+        while end < len(text) and not text[end].isspace() and text[end] != "<":
             end += 1
     elif not text[start].isalnum():
         while start and text[start - 1].isalnum():
@@ -43,15 +46,18 @@ def _page(essay: Essay, review: Review, title: str) -> str:
     """Each paragraph is followed by its advice, so that both are on one sheet."""
     text, parts, done = essay.text, [], 0
     waiting = list(enumerate(review.advice, 1))[::-1]
-    for end in [*(block.end for block in essay.document.blocks), len(text)]:
+    show, is_html = essay.document.readable, isinstance(essay.document, HtmlDocument)
+    edges = [(block.start, block.end) for block in essay.document.blocks]
+    for begin, end in [*edges, (len(text), len(text))]:
+        done = max(done, begin) if is_html else done  # Between its paragraphs there is no text.
         runs, notes = [], []
         while waiting and waiting[-1][1].start < end:
             number, advice = waiting.pop()
             start, stop = (max(done, at) for at in _words_of(advice, text))
-            runs.append((text[done:start], text[start:stop], number))
+            runs.append((show(text[done:start]), show(text[start:stop]), number))
             notes.append((number, advice))
             done = stop
-        runs.append((text[done:end].rstrip(), "", 0))
+        runs.append((show(text[done:end]).rstrip(), "", 0))
         runs[0] = (runs[0][0].lstrip("\r\n"), *runs[0][1:])
         parts += [(runs, notes)] if notes or runs[0][0] else []
         done = max(done, end)
@@ -61,12 +67,22 @@ def _page(essay: Essay, review: Review, title: str) -> str:
     return render("advice/handout.jinja", title=plain(title), parts=parts, summary=summary)
 
 
-def class_table(reviews: Mapping[str, Review]) -> list[list[object]]:
-    """A row for each essay, with its number of pieces of advice by rule."""
-    rules = list(dict.fromkeys(rule for review in reviews.values() for rule in review.rules))
-    rows: list[list[object]] = [["essay", "words read", "words left alone", "advice", *rules]]
+def class_table(
+    reviews: Mapping[str, Review], earlier: Sequence[Mapping[str, Any]] = ()
+) -> list[list[object]]:
+    """A row for each essay, with its number of pieces of advice by rule.
+
+    `earlier` are the rows of a previous table. Those of other essays are kept.
+    """
+    rows = {row["essay"]: row for row in earlier}
     for name, review in reviews.items():
         counts = Counter(advice.rule for advice in review.advice)
-        sizes = review.words_read, review.left_alone.total(), counts.total()
-        rows.append([name, *sizes, *(counts[rule] for rule in rules)])
-    return rows
+        rows[as_cell(name)] = {
+            "essay": name,
+            "words read": review.words_read,
+            "words left alone": review.left_alone.total(),
+            "advice": counts.total(),
+            **{rule: counts[rule] for rule in review.rules},
+        }
+    header = list(dict.fromkeys(column for row in rows.values() for column in row))
+    return [[*header], *([row.get(column, "") for column in header] for row in rows.values())]

@@ -142,7 +142,8 @@ def _reports(verb: Token, own: range) -> bool:
     if tensed_word(verb).lower_ == "should":
         return False
     complements = [c for c in verb.rights if c.i in own and c.dep_ in _COMPLEMENTS | {"ccomp"}]
-    if verb.lower_ in ("is", "was") or verb.nbor().text == "," == verb.doc[verb.i - 2].text:
+    following = verb.doc[verb.i + 1 : verb.i + 2].text
+    if verb.lower_ in ("is", "was") or following == "," == verb.doc[verb.i - 2].text:
         return not complements
     if infinitive := next((each for each in complements if each.dep_ == "xcomp"), None):
         return _reports(infinitive, own)  # "We have to agree, ..."

@@ -38,6 +38,38 @@ def add_share_options(parser: argparse.ArgumentParser, default: float) -> None:
         )
 
 
+def add_force_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--force",
+        action="store_true",
+        help="replace output files even if DAnCE did not write them or they have been changed",
+    )
+
+
+def add_columns_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--columns",
+        type=_columns,
+        default={},
+        metavar="FIELD=COLUMN,...",
+        help="the header or JSON key of each field, or its position from 0 in a table without a "
+        "header, such as first=Arg1,second=Arg2",
+    )
+
+
+def _columns(text: str) -> dict[str, str | int]:
+    from dance_plugins.corpora.rows import FIELDS
+
+    columns: dict[str, str | int] = {}
+    for entry in text.split(","):
+        name, _, column = (part.strip() for part in entry.partition("="))
+        if name not in FIELDS or not column:
+            cause = f"{entry!r} is not FIELD=COLUMN with a field among {', '.join(FIELDS)}"
+            raise argparse.ArgumentTypeError(cause)
+        columns[name] = int(column) if column.isdecimal() else column
+    return columns
+
+
 def add_device_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--device", type=_device, default="auto", help="auto (the default), cpu, cuda or cuda:N"

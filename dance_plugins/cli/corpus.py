@@ -4,6 +4,7 @@ import argparse
 from collections import Counter
 from typing import Any
 
+from dance_plugins.cli.arguments import add_columns_option
 from dance_plugins.cli.tables import count_table, print_table
 
 
@@ -18,18 +19,22 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "dataset", metavar="DATASET", help="a name or a folder, as in DANCE_DATASET"
     )
+    add_columns_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     import spacy
 
+    from dance_plugins.corpora.rows import Layout
     from dance_plugins.data.datasets import SPLITS, read_pairs
     from dance_plugins.text.normal_form import normalize_clause
 
     tokenizer = spacy.blank("en").tokenizer
     counts, sources, words = {}, set(), Counter[str]()
     for split in SPLITS:
-        pairs = read_pairs(f"{arguments.dataset.rstrip('/')}/{split}")
+        pairs = read_pairs(
+            f"{arguments.dataset.rstrip('/')}/{split}", Layout(columns=arguments.columns)
+        )
         counts[split] = dict(Counter(pair.label or "(no label)" for pair in pairs).most_common())
         sources |= {pair.source for pair in pairs if pair.source}
         clauses = (normalize_clause(side) for pair in pairs for side in (pair.first, pair.second))

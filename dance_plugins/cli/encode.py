@@ -4,7 +4,12 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from dance_plugins.cli.arguments import add_device_option, add_package_option
+from dance_plugins.cli.arguments import (
+    add_columns_option,
+    add_device_option,
+    add_force_option,
+    add_package_option,
+)
 from dance_plugins.errors import input_error, printable
 
 
@@ -20,9 +25,11 @@ def add_parser(subparsers: Any) -> None:
         "file",
         type=Path,
         metavar="FILE",
-        help="a .txt file with a text a line, or JSON Lines, CSV or TSV with the field `text`",
+        help="a .txt file with one text on each line, or a table or JSON Lines with a field `text`",
     )
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.npy")
+    add_columns_option(parser)
+    add_force_option(parser)
     add_device_option(parser)
     add_package_option(parser)
 
@@ -32,23 +39,29 @@ def run(arguments: argparse.Namespace) -> int:
 
     from dance_plugins.experiments.workers import import_packages
     from dance_plugins.inference.loading import load_predictor
-    from dance_plugins.storage.writing import atomic_path
+    from dance_plugins.storage.outputs import Outputs
 
     if arguments.out.suffix != ".npy":
         raise input_error(arguments.out, None, "the array's file ends in .npy")
-    texts = _read_texts(arguments.file)
+    outputs = Outputs([arguments.file, arguments.archive], arguments.force)
+    outputs.check(arguments.out)
+    texts = _read_texts(arguments.file, arguments.columns)
     import_packages(arguments.packages)
     vectors = load_predictor(arguments.archive, "clause_vector", arguments.device).encode(texts)
-    with atomic_path(arguments.out) as scratch, scratch.open("wb") as file:
-        np.save(file, vectors)
+
+    def save(path: Path) -> None:
+        with path.open("wb") as file:  # Given a path, NumPy would add a suffix.
+            np.save(file, vectors)
+
+    outputs.write({arguments.out: save})
     print(
         printable(f"Wrote {len(vectors):,} vectors of size {vectors.shape[1]} to {arguments.out}")
     )
     return 0
 
 
-def _read_texts(path: Path) -> list[str]:
-    """A blank line among the texts is an error, since each row of the array must match a line."""
+def _read_texts(path: Path, columns: dict[str, str | int]) -> list[str]:
+    """An empty row among the texts is an error, since each row of the array must match one."""
     from dance_plugins.corpora.pair import Place, get_clause
     from dance_plugins.corpora.rows import Layout, read_rows
     from dance_plugins.storage.reading import open_text
@@ -58,7 +71,7 @@ def _read_texts(path: Path) -> list[str]:
             lines = file.read().rstrip().split("\n")
         rows = [({"text": line}, Place(str(path), n)) for n, line in enumerate(lines, 1)]
     else:
-        rows = list(read_rows(path, Layout(required=("text",))))
+        rows = list(read_rows(path, Layout(("text",), columns, keep_empty_rows=True)))
     if not rows:
         raise input_error(path, None, "there are no texts in it")
     return [get_clause(row, "text", place) for row, place in rows]

@@ -6,7 +6,12 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from dance_plugins.cli.arguments import add_package_option, default_threads, positive
+from dance_plugins.cli.arguments import (
+    add_columns_option,
+    add_package_option,
+    default_threads,
+    positive,
+)
 from dance_plugins.errors import input_error
 
 
@@ -51,6 +56,7 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--force", action="store_true", help="replace the scores that are stored under --scores"
     )
+    add_columns_option(parser)
     add_package_option(parser)
     parser.add_argument("--list", action="store_true", help="print the runs, and train nothing")
 
@@ -62,6 +68,8 @@ def run(arguments: argparse.Namespace) -> int:
     from dance_plugins.experiments.workers import Setting
 
     runs = read_grid(arguments.grid)
+    if arguments.columns:
+        runs = [planned.with_columns(arguments.columns) for planned in runs]
     if arguments.only:
         chosen: dict[PlannedRun, None] = {}
         for pattern in arguments.only:

@@ -3,9 +3,10 @@
 import argparse
 from pathlib import Path
 
+from dance_plugins.errors import DanceError
 from dance_plugins.storage.bundled import bundled_folder
+from dance_plugins.storage.outputs import Outputs
 from dance_plugins.storage.reading import open_text
-from dance_plugins.storage.writing import atomic_path, atomic_write
 
 _PLUGIN = "dance_plugins.plugin"
 
@@ -21,23 +22,34 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    _name_plugin(Path(".allennlp_plugins"))
-    configs = bundled_folder("training_configs")
+    configs, outputs, contents = (
+        bundled_folder("training_configs"),
+        Outputs(force=arguments.force),
+        {},
+    )
     for source in sorted(configs.rglob("*sonnet")):
         target, content = Path(configs.name, source.relative_to(configs)), source.read_bytes()
-        if target.exists() and target.read_bytes() != content and not arguments.force:
-            print(f"kept your {target}; --force replaces it")
+        if target.is_file() and target.read_bytes() == content:
             continue
-        with atomic_path(target) as scratch:
-            scratch.write_bytes(content)
+        try:
+            outputs.check(target)
+            contents[target] = content
+        except DanceError:
+            if not target.is_file():
+                raise
+            print(f"Kept your {target}; --force replaces it.")
+    outputs.write(contents)
+    _add_plugin(Path(".allennlp_plugins"))
     print("Ready. Try: allennlp train training_configs/dance_ga.jsonnet -s runs/ga")
     return 0
 
 
-def _name_plugin(path: Path) -> None:
+def _add_plugin(path: Path) -> None:
+    """Add DAnCE to the list, and keep the plugins that are there."""
     plugins = []
     if path.exists():
         with open_text(path) as file:
             plugins = file.read().split()
-    with atomic_write(path) as file:
-        file.writelines(f"{plugin}\n" for plugin in dict.fromkeys([*plugins, _PLUGIN]))
+    text = "".join(f"{plugin}\n" for plugin in dict.fromkeys([*plugins, _PLUGIN]))
+    if not path.exists() or path.read_bytes() != text.encode():
+        Outputs(force=True).write({path: text})

@@ -61,6 +61,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         message = describe_os_error(error) if isinstance(error, OSError) else error
         print(f"dance: error: {message}", file=sys.stderr)
         return 1
+    except Exception as error:
+        if type(error).__name__ != "ConfigurationError":  # AllenNLP's, which is slow to import.
+            raise
+        print(f"dance: error: {error}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         print("dance: interrupted", file=sys.stderr)
         return 130

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dance_plugins.cli.arguments import add_share_options, positive
+from dance_plugins.cli.arguments import add_force_option, add_share_options, positive
 from dance_plugins.cli.tables import count_table, print_table
 from dance_plugins.discourse.inventory import CLAUSE_CONNECTIVES, OPENERS, label_set
 from dance_plugins.errors import printable
@@ -74,7 +74,7 @@ def _add_shared_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="PATH",
-        help="files or folders of plain text, HTML, WikiExtractor output or JSON Lines",
+        help="files or folders of documents, WikiExtractor output or JSON Lines",
     )
     parser.add_argument(
         "--out",
@@ -99,6 +99,7 @@ def _add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--context", action="store_true", help="keep a few words before and after each pair"
     )
+    add_force_option(parser)
     place = parser.add_mutually_exclusive_group()
     place.add_argument(
         "--workers", type=positive, metavar="N", help="processes to use (default: one a core)"
@@ -146,6 +147,7 @@ def run(arguments: argparse.Namespace) -> int:
         groups=read_groups(arguments.groups) if arguments.groups else None,
         workers=arguments.workers or available_cores(),
         scheduler=arguments.scheduler,
+        force=arguments.force,
     )
     _print_summary(manifest, arguments.out)
     for message in _problems(manifest):

@@ -1,12 +1,18 @@
 """`dance report`: from runs to Markdown, JSON, LaTeX, CSV and one HTML page."""
 
 import argparse
+import stat
 import sys
 from pathlib import Path
 from typing import Any
 
-from dance_plugins.cli.arguments import add_package_option, default_threads
-from dance_plugins.errors import DanceError, printable
+from dance_plugins.cli.arguments import (
+    add_columns_option,
+    add_force_option,
+    add_package_option,
+    default_threads,
+)
+from dance_plugins.errors import DanceError, input_error, printable
 
 
 def add_parser(subparsers: Any) -> None:
@@ -60,6 +66,8 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--published", type=Path, metavar="FILE", help="published F1 by dataset and model, in JSON"
     )
+    add_columns_option(parser)
+    add_force_option(parser)
     add_package_option(parser)
 
 
@@ -67,7 +75,17 @@ def run(arguments: argparse.Namespace) -> int:
     from dance_plugins.experiments.report.contents import lay_out
     from dance_plugins.experiments.report.mistakes import list_mistakes
     from dance_plugins.experiments.report.output import insert_tables, write_report
+    from dance_plugins.storage.outputs import Outputs
 
+    out = arguments.out or (None if arguments.insert else Path("report"))
+    named = [arguments.published, arguments.ratings, arguments.rated_predictions]
+    outputs = Outputs([*arguments.runs, *filter(None, named)], arguments.force)
+    # A report that is laid out again in its own folder keeps the JSON that it is made from.
+    with_json = not (out and (out / "report.json").resolve() in map(Path.resolve, arguments.runs))
+    if out:
+        outputs.check(out / "report.html", out / "report.md", *[out / "report.json"] * with_json)
+    if arguments.insert and not (arguments.force or arguments.insert.stat().st_mode & stat.S_IWUSR):
+        raise input_error(arguments.insert, None, "this file is read-only; add --force")
     report, runs = _gather(arguments)
     blocks = lay_out(report)
     if report["unfinished"]:
@@ -76,9 +94,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.insert:
         insert_tables(report, blocks, arguments.insert)
         print(f"Updated {arguments.insert}")
-    if arguments.out or not arguments.insert:
-        out = arguments.out or Path("report")
-        write_report(report, blocks, out, list(list_mistakes(runs, report)))
+    if out:
+        write_report(report, blocks, out, outputs, list(list_mistakes(runs, report)), with_json)
         print(f"Wrote report.html, report.md, report.json and tables/ to {printable(str(out))}")
     return 0
 
@@ -86,6 +103,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _gather(arguments: argparse.Namespace) -> tuple[dict[str, Any], list[Any]]:
     """Start from runs or a stored report; each option that is given replaces its part."""
     from dance_plugins.corpora.ratings import read_answers, read_ratings
+    from dance_plugins.corpora.rows import Layout
     from dance_plugins.evaluation.raters import compare_raters
     from dance_plugins.experiments.finding import find_runs
     from dance_plugins.experiments.report.output import read_published
@@ -121,5 +139,9 @@ def _gather(arguments: argparse.Namespace) -> tuple[dict[str, Any], list[Any]]:
         items, path = read_ratings(arguments.ratings), arguments.rated_predictions
         report["raters"] = compare_raters(items, path and read_answers(path, items))
     if arguments.transfer:
-        report["transfers"] = [observed_against_predicted(*pair) for pair in arguments.transfer]
+        layout = Layout(columns=arguments.columns)
+        report["transfers"] = [
+            observed_against_predicted(archive, data, layout)
+            for archive, data in arguments.transfer
+        ]
     return rounded(report), runs

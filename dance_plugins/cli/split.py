@@ -4,11 +4,10 @@ import argparse
 import hashlib
 import json
 from collections import Counter
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from dance_plugins.cli.arguments import add_share_options
+from dance_plugins.cli.arguments import add_columns_option, add_force_option, add_share_options
 from dance_plugins.cli.tables import count_table, print_table
 from dance_plugins.errors import input_error, printable
 
@@ -21,10 +20,11 @@ def add_parser(subparsers: Any) -> None:
         "stay together, and so do pairs with the same sides.",
     )
     parser.set_defaults(run=run)
-    parser.add_argument("file", metavar="FILE", help="JSON Lines, CSV or TSV, with labels")
+    parser.add_argument("file", metavar="FILE", help="JSON Lines, CSV, TSV or Parquet, with labels")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
     add_share_options(parser, 0.1)
-    parser.add_argument("--force", action="store_true", help="replace the splits that are in DIR")
+    add_columns_option(parser)
+    add_force_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -33,17 +33,15 @@ def run(arguments: argparse.Namespace) -> int:
     from dance_plugins.corpora.rows import Layout, read_rows
     from dance_plugins.corpora.splitting import group_pairs
     from dance_plugins.mining.splits import assign_splits, split_shares
-    from dance_plugins.storage.writing import atomic_write
+    from dance_plugins.storage.outputs import Outputs
 
     shares = split_shares(arguments.validation_share, arguments.test_share)
     files = find_files(arguments.file)
     targets = {split: arguments.out / f"{split}.jsonl" for split in shares}
-    for target in filter(Path.exists, targets.values()):
-        if any(map(target.samefile, files)):
-            raise input_error(target, None, "this is the input; choose another --out")
-        if not arguments.force:
-            raise input_error(target, None, "it exists; choose another --out, or add --force")
-    rows = [row for file in files for row in read_rows(file, Layout(("first", "second", "label")))]
+    outputs = Outputs(files, arguments.force)
+    outputs.check(*targets.values())
+    layout = Layout(("first", "second", "label"), arguments.columns)
+    rows = [row for file in files for row in read_rows(file, layout)]
     pairs = [make_pair(*row) for row in rows]
     for pair, (_, place) in zip(pairs, rows, strict=True):
         if pair.label is None:
@@ -58,11 +56,14 @@ def run(arguments: argparse.Namespace) -> int:
     order = sorted(sizes, key=lambda g: (sizes[g] < largest, hashlib.sha256(g.encode()).digest()))
     split_of = dict(assign_splits(((g, sizes[g]) for g in order), shares, len(sizes), len(pairs)))
     counts = {split: Counter[str]() for split in shares}
-    with ExitStack() as stack:
-        out = {split: stack.enter_context(atomic_write(path)) for split, path in targets.items()}
-        for (row, _), pair, group in zip(rows, pairs, groups, strict=True):
-            print(json.dumps(row), file=out[split_of[group]])
-            counts[split_of[group]][str(pair.label)] += 1
+    lines: dict[str, list[str]] = {split: [] for split in shares}
+    for (row, _), pair, group in zip(rows, pairs, groups, strict=True):
+        lines[split_of[group]].append(json.dumps(row) + "\n")
+        counts[split_of[group]][str(pair.label)] += 1
+    if empty := [split for split, share in shares.items() if share and not lines[split]]:
+        cause = f"no pair would go to {' or '.join(empty)}, as its groups must stay whole"
+        raise input_error(arguments.file, None, f"{cause}; give more sources, or a larger share")
+    outputs.write({path: "".join(lines[split]) for split, path in targets.items()})
     print_table(count_table(counts))
     if unseen := sorted({*counts["validation"], *counts["test"]} - {*counts["train"]}):
         print(printable(f"Warning: train has no pair of: {', '.join(unseen)}. Training will stop."))

@@ -11,9 +11,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dance_plugins.advice.rules import LEVELS, RULES, active_rules
-from dance_plugins.cli.arguments import add_device_option, add_model_option, start_advisor
+from dance_plugins.cli.arguments import (
+    add_device_option,
+    add_force_option,
+    add_model_option,
+    start_advisor,
+)
+from dance_plugins.cli.documents import expand_documents, noting
 from dance_plugins.cli.tables import print_table
-from dance_plugins.errors import DanceError, input_error
+from dance_plugins.errors import DanceError
 
 if TYPE_CHECKING:
     from dance_plugins.advice.results import Review
@@ -33,7 +39,8 @@ def add_parser(subparsers: Any) -> None:
         "files",
         nargs="*",
         metavar="FILE",
-        help="plain text, Markdown, .docx, or a folder of them (default: standard input)",
+        help="plain text, Markdown, HTML, LaTeX, .docx, .odt, or a folder of them "
+        "(default: standard input)",
     )
     parser.add_argument(
         "--eagerness",
@@ -57,6 +64,7 @@ def add_parser(subparsers: Any) -> None:
         help="write the essay with its advice: a .docx with comments, or for text an .html page. "
         "For several essays, a folder of them, with a table of the class",
     )
+    add_force_option(parser)
     add_model_option(parser)
     add_device_option(parser)
 
@@ -80,26 +88,33 @@ def run(arguments: argparse.Namespace) -> int:
     reviews: dict[str, Review] = {}
     faults: list[DanceError] = []
     given = arguments.files or [_STDIN]
-    files = list(dict.fromkeys(file for name in given for file in _expand(name, faults)))
-    handouts = arguments.comments and Handouts(arguments.comments, given, files)
+    files = list(dict.fromkeys(file for name in given for file in expand_documents(name, faults)))
+    handouts = arguments.comments and Handouts(arguments.comments, given, files, arguments.force)
+    refused = handouts.refusals() if handouts else {}
+    for refusal in refused.values():
+        print(printing.plain(f"dance: error: {refusal}"), file=sys.stderr)
+    if refused and len(refused) == len(files):
+        files = []
     remarks = sys.stderr if arguments.json else sys.stdout
     for name, essay in _essays(files, faults):
         loaded = advisor()
         title, total = printing.plain(name), len(essay.sentences)
-        with tqdm(desc=title, total=total, unit=" sentences", disable=None, leave=False) as bar:
-            review = loaded.review(essay, arguments.eagerness, bar.update, arguments.without)
-        reviews[name] = review
+        with (
+            noting(faults, name),
+            tqdm(desc=title, total=total, unit=" sentences", disable=None, leave=False) as bar,
+        ):
+            reviews[name] = loaded.review(essay, arguments.eagerness, bar.update, arguments.without)
+        if (review := reviews.get(name)) is None:
+            continue
         for note in review.notes:
             print(printing.plain(f"dance: {name}: {note}"), file=sys.stderr)
         if arguments.json:
             print(printing.plain(f"dance: {name}: {printing.overview(review)[0]}"), file=sys.stderr)
         else:
             print(printing.describe_review(name, review), flush=True)
-        try:
-            if handouts:
+        if handouts and name not in refused:
+            with noting(faults, name):
                 print(printing.plain(f"Wrote {handouts.write(name, essay, review)}"), file=remarks)
-        except DanceError as error:
-            faults.append(error)
     if arguments.json:
         advice = [{"file": name} | a.to_json() for name, r in reviews.items() for a in r.advice]
         print(json.dumps(advice, indent=2))
@@ -108,38 +123,28 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"Essays: {len(reviews):,}. Pieces of advice: {pieces:,}.", file=remarks)
         print_table(printing.connective_table(list(reviews.values())), file=remarks)
     if reviews and handouts and handouts.is_folder:
-        print(printing.plain(f"Wrote {handouts.write_table(reviews)}"), file=remarks)
+        with noting(faults, str(arguments.comments)):
+            print(printing.plain(f"Wrote {handouts.write_table(reviews)}"), file=remarks)
     for fault in faults:
         print(printing.plain(f"dance: error: {fault}"), file=sys.stderr)
-    return 1 if faults else 0
+    if refused and reviews:
+        names = printing.plain(", ".join(refused))
+        print(f"dance: error: no comments were written for {names}", file=sys.stderr)
+    return 1 if faults or refused else 0
 
 
 def _essays(names: Sequence[str], faults: list[DanceError]) -> Iterator[tuple[str, Essay]]:
     """Go on past a bad file, which so costs neither the others' advice nor a model's loading."""
-    from dance_plugins.text.essay_files import parse_essay, read_essay
+    from dance_plugins.text.files import parse_essay, read_essay
 
     for name in names:
-        try:
+        essay = None
+        with noting(faults, name):
             if name != _STDIN:
-                yield name, read_essay(Path(name))
-                continue
-            if sys.stdin.isatty():
-                print("Type or paste the essay, then press Ctrl-D.", file=sys.stderr)
-            yield "<stdin>", parse_essay(sys.stdin.buffer.read(), "<stdin>")
-        except DanceError as fault:
-            faults.append(fault)
-
-
-def _expand(name: str, faults: list[DanceError]) -> list[str]:
-    from dance_plugins.advice.printing import plain
-    from dance_plugins.text.essay_files import ESSAY_SUFFIXES, essays_in
-
-    if name == _STDIN or not Path(name).is_dir():
-        return [name]
-    essays, others = essays_in(Path(name))
-    kinds = ", ".join(ESSAY_SUFFIXES)
-    for other in others:
-        print(plain(f"dance: {other}: left out, as it is none of {kinds}"), file=sys.stderr)
-    if not essays:
-        faults.append(input_error(name, None, f"there are no essays in it ({kinds})"))
-    return [str(path) for path in essays]
+                essay = read_essay(Path(name))
+            else:
+                if sys.stdin.isatty():
+                    print("Type or paste the essay, then press Ctrl-D.", file=sys.stderr)
+                essay = parse_essay(sys.stdin.buffer.read(), "<stdin>")
+        if essay is not None:
+            yield "<stdin>" if name == _STDIN else name, essay

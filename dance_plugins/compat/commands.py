@@ -1,5 +1,6 @@
 """What `allennlp evaluate` and `predict` write, and how every command reports a fault."""
 
+import inspect
 import logging
 import os
 import re
@@ -9,7 +10,7 @@ from contextlib import ExitStack
 from typing import Any
 
 import torch
-from allennlp.commands import predict
+from allennlp.commands import evaluate, predict
 from allennlp.common import logging as common_logging
 from allennlp.common.checks import ConfigurationError
 from allennlp.data.data_loaders.multiprocess_data_loader import WorkerError
@@ -18,13 +19,16 @@ from overrides import overrides
 
 from dance_plugins.compat.mending import wrap
 from dance_plugins.errors import DanceError, close_broken_stdout, describe_os_error
-from dance_plugins.storage.writing import atomic_path
+from dance_plugins.storage.outputs import Outputs
 
 _FULL_DISK = re.compile(r"PytorchStreamWriter failed|unexpected pos \d+ vs|basic_ios::clear")
+# AllenNLP parses its arguments before it loads a plugin, so its commands cannot be given --force.
+_REMEDY = "delete it first"
 
 
 def apply() -> None:
     wrap(SimpleEvaluator, "__call__", _evaluate_atomically)
+    wrap(evaluate, "evaluate_from_archive", _check_outputs_first)
     predict._PredictManager = _PredictManager  # type: ignore[assignment, misc]
     if _is_allennlp_command():
         wrap(common_logging, "prepare_global_logging", _keep_brief_errors)
@@ -32,12 +36,19 @@ def apply() -> None:
 
 
 def _evaluate_atomically(original: Any, *args: Any, **kwargs: Any) -> Any:
-    """A failed evaluation would leave half an output file in place of the old one."""
-    with ExitStack() as stack:
-        for name in ("metrics_output_file", "predictions_output_file"):
-            if kwargs.get(name):
-                kwargs[name] = stack.enter_context(atomic_path(kwargs[name]))
-        return original(*args, **kwargs)
+    """AllenNLP replaces any output file, and a failed evaluation would leave half of one."""
+    names = [key for key in ("metrics_output_file", "predictions_output_file") if kwargs.get(key)]
+    with Outputs(remedy=_REMEDY).staging(*(kwargs[name] for name in names)) as scratches:
+        return original(*args, **kwargs | dict(zip(names, scratches, strict=True)))
+
+
+def _check_outputs_first(original: Any, *args: Any, **kwargs: Any) -> Any:
+    """Refuse an output of `allennlp evaluate` before the model and the data are loaded."""
+    given = inspect.signature(original).bind(*args, **kwargs).arguments
+    outputs = Outputs([given["archive_file"], *given["input_file"].split(",")], remedy=_REMEDY)
+    for name in ("metrics_output_file", "predictions_output_file"):
+        outputs.check(*filter(None, str(given.get(name) or "").split(",")))
+    return original(*args, **kwargs)
 
 
 class _PredictManager(predict._PredictManager):
@@ -57,7 +68,8 @@ class _PredictManager(predict._PredictManager):
     def run(self) -> None:
         with ExitStack() as stack:
             if self._output_path is not None:
-                scratch = stack.enter_context(atomic_path(self._output_path))
+                outputs = Outputs([self._input_file], remedy=_REMEDY)
+                (scratch,) = stack.enter_context(outputs.staging(self._output_path))
                 self._output_file = stack.enter_context(scratch.open("w", encoding="utf-8"))
             super().run()
 

@@ -11,8 +11,10 @@ from dance_plugins.settings import data_dir
 from dance_plugins.storage.reading import open_text
 
 _COLUMNS = ("doc", "unit1_txt", "unit2_txt", "dir", "label")
-_DIRECTIONS = ("1<2", "1>2")
+_DIRECTIONS = ("1<2", "1>2", "_")  # The last is for a relation that has no direction.
 _GAP = "<*>"  # Where a unit is interrupted.
+_BLANKED = re.compile(r"[_ ]+")  # Licensed corpora have an underscore for each character.
+_EMPTY_UNIT = "..."  # A model needs at least one token on each side.
 # The texts are split into words, and the models are trained on text as it is written.
 _SPLIT_OFF = re.compile(r" (?=(?:[,.;:!?%)\]]|n['’]t|['’](?:s|re|ve|ll|d|m))(?: |$))|(?<=[(\[$]) ")
 
@@ -69,15 +71,21 @@ def _locate(path: Any) -> str:
     return os.fspath(folder / path if folder and in_folder else path)
 
 
+def _unit(tokens: str, raw: str) -> str:
+    """The unit as it was written. In some files, the raw column runs on past the unit."""
+    tokens, raw = tokens.replace(_GAP, " "), raw.replace(_GAP, " ")
+    is_same_text = "".join(raw.split()) == "".join(tokens.split())
+    return (raw if is_same_text else _SPLIT_OFF.sub("", tokens)).strip() or _EMPTY_UNIT
+
+
 def _pair(
     row: dict[str, str], place: Place, level: int | None, direction: str, rename: Mapping[str, str]
 ) -> Pair:
     if row["dir"] not in _DIRECTIONS:
-        raise place.error(f'"dir": expected 1<2 or 1>2, found {row["dir"]!r:.40}')
-    units = [row.get(f"u{n}_raw") or _SPLIT_OFF.sub("", row[f"unit{n}_txt"]) for n in (1, 2)]
-    if any(unit and not unit.strip("_ <*>") for unit in units) and len("".join(units)) > 20:
+        raise place.error(f'"dir": expected 1<2, 1>2 or _, found {row["dir"]!r:.40}')
+    first, second = (_unit(row[f"unit{n}_txt"], row.get(f"u{n}_raw", "")) for n in (1, 2))
+    if all(_BLANKED.fullmatch(unit) for unit in (first, second)):
         raise place.error("the text is blanked; restore it with the shared task's own script")
-    first, second = (unit.replace(_GAP, " ") for unit in units)
     if direction == "arguments" and row["dir"] == "1>2":
         first, second = second, first
     label = ".".join(row["label"].split(".")[:level])

@@ -2,17 +2,18 @@
 
 import sys
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from dance_plugins.discourse.inventory import BY_FORM
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.text.normal_form import check_clause
 
 NO_CONNECTIVE = "none"
-# How DeSSE and the corpus of Malmi et al. spell it.
-_NO_CONNECTIVE_SPELLINGS = frozenset({"nan", "[no connective]", "no connective"})
+# How DeSSE, the corpus of Malmi et al. and Discovery spell it.
+_NO_CONNECTIVE_SPELLINGS = frozenset({"nan", "[no connective]", "no connective", "[no-conn]"})
 
 
 class Place(NamedTuple):
@@ -44,11 +45,24 @@ class Pair:
 
 @lru_cache(maxsize=1024)
 def normalize_label(label: str) -> str | None:
-    """Lower case, no comma or stop, and `none` for no connective. An empty cell is no label."""
+    """Return a label in lower case without commas or a stop, or None for an empty cell.
+
+    Every spelling of "no connective" becomes `none`, and a connective that is written with
+    underscores gets spaces.
+    """
     visible = "".join(c for c in label if unicodedata.category(c) != "Cf")
     label = " ".join(unicodedata.normalize("NFKC", visible).replace(",", " ").lower().split())
     label = label.rstrip(" .;:")
+    if label.replace("_", " ") in BY_FORM:
+        return label.replace("_", " ")
     return NO_CONNECTIVE if label in _NO_CONNECTIVE_SPELLINGS else label or None
+
+
+def as_known(label: str, known: Collection[str]) -> str:
+    """Spell a normalized label as a model does. An older archive may have `for_example`."""
+    return (
+        label if label in known else next((k for k in known if normalize_label(k) == label), label)
+    )
 
 
 def get_clause(row: Mapping[str, Any], name: str, place: Place | None = None) -> str:

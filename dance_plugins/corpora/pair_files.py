@@ -1,4 +1,4 @@
-"""Pair files: JSON Lines, CSV or TSV."""
+"""Pair files: JSON Lines, CSV, TSV or Parquet."""
 
 import glob
 import os
@@ -15,7 +15,7 @@ _SUFFIXES = [
     format_suffix + compression
     for format_suffix in (".jsonl", ".csv", ".tsv")
     for compression in ("", *COMPRESSION_SUFFIXES)
-]
+] + [".parquet"]
 
 
 def read_pair_file(
@@ -50,7 +50,9 @@ def find_files(path: str) -> Sequence[str]:
     if Path(path).is_dir():
         raise input_error(path, None, f"this is a folder; name a part of it, as in {path}/test")
     raise input_error(
-        path, None, "no such file, with or without .jsonl, .csv or .tsv, and no such dataset"
+        path,
+        None,
+        "no such file, with or without .jsonl, .csv, .tsv or .parquet, and no such dataset",
     )
 
 

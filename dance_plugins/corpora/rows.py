@@ -1,6 +1,5 @@
-"""Rows with named fields, from JSON Lines or from a table as a spreadsheet saves it."""
+"""Rows with named fields, from JSON Lines, Parquet, or a table as a spreadsheet saves it."""
 
-import csv
 import json
 import logging
 import os
@@ -10,9 +9,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from more_itertools import peekable
-
-from dance_plugins.corpora.pair import Place, normalize_label
+from dance_plugins.corpora.csv_records import Line, read_records, split_line
+from dance_plugins.corpora.pair import NO_CONNECTIVE, Place, normalize_label
+from dance_plugins.corpora.parquet import is_parquet, parquet_rows
 from dance_plugins.discourse.inventory import BY_FORM
 from dance_plugins.errors import input_error
 from dance_plugins.storage.reading import open_text
@@ -20,41 +19,49 @@ from dance_plugins.storage.reading import open_text
 logger = logging.getLogger(__name__)
 
 Row = tuple[dict[str, Any], Place]
-_Line = tuple[int, str]
+FIELDS = ("first", "second", "label", "source", "id", "before", "after", "text", "candidates")
+# They stand for a field only in a file that does not have the field itself.
+_USUAL_HEADERS = {"sentence1": "first", "sentence2": "second"}
 _DELIMITERS = ",\t;|"
 _HEADER_SEARCH_LINES = 100
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Where a file keeps its fields.
-
-    `columns` gives a field another header or JSON key, or else a position from 0 in a table
-    with no header. `skip_comments` skips a table's lines that start with `#`.
-    """
+    """Describes where a file keeps its fields."""
 
     required: Sequence[str] = ("first", "second")
     columns: Mapping[str, str | int] = field(default_factory=dict)
+    """For a field, another header or JSON key, or its position from 0 in a table with no header."""
     skip_comments: bool = False
+    """Whether to skip a table's lines that start with `#`."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     """Other headers, each with the field that it stands for."""
+    keep_empty_rows: bool = False
+    """Whether a table's empty rows count, up to the last row that has content."""
 
-    def name_of(self, header: str) -> str:
-        header = header.strip().lower()
-        header = self.aliases.get(header, header)
-        if not self.columns:
-            return header
-        renamed = (
-            name
-            for name, column in self.columns.items()
-            if str(column).lower() == header and isinstance(column, str)
-        )
-        return next(renamed, header)
+    def names(self, headers: Iterable[str]) -> list[str]:
+        """The field for each header. A header that names no field keeps its spelling."""
+        names = [self._name_of(header.strip()) for header in headers]
+        usual = [_USUAL_HEADERS.get(name.lower(), name) for name in names]
+        return [name if other in names else other for name, other in zip(names, usual, strict=True)]
+
+    def _name_of(self, header: str) -> str:
+        lowered = self.aliases.get(header.lower(), header.lower())
+        for name, column in self.columns.items():
+            if isinstance(column, str) and column.lower() == lowered:
+                return name
+        return lowered if lowered in FIELDS or lowered in self.required else header
 
 
 def read_rows(path: str | os.PathLike[str], layout: Layout) -> Iterator[Row]:
+    """Yield the rows of a file. The place of a Parquet file's row is its number, from 1."""
+    if is_parquet(path := os.fspath(path)):
+        for number, row in enumerate(parquet_rows(path), 1):
+            yield dict(zip(layout.names(row), row.values(), strict=True)), Place(path, number)
+        return
     with open_text(path) as file:
-        yield from parse_rows(file, os.fspath(path), layout)
+        yield from parse_rows(file, path, layout)
 
 
 def parse_rows(text: Iterable[str], path: str, layout: Layout) -> Iterator[Row]:
@@ -70,7 +77,7 @@ def parse_rows(text: Iterable[str], path: str, layout: Layout) -> Iterator[Row]:
             return
 
 
-def _json_rows(lines: Iterator[_Line], path: str, layout: Layout) -> Iterator[Row]:
+def _json_rows(lines: Iterator[Line], path: str, layout: Layout) -> Iterator[Row]:
     for number, line in lines:
         if not line.strip() or line.startswith("#"):
             continue
@@ -84,10 +91,10 @@ def _json_rows(lines: Iterator[_Line], path: str, layout: Layout) -> Iterator[Ro
             raise place.error(f"broken JSON ({error})") from None
         if not isinstance(value, dict):
             raise place.error("expected one JSON object a line")
-        yield {layout.name_of(key): item for key, item in value.items()}, place
+        yield dict(zip(layout.names(value), value.values(), strict=True)), place
 
 
-def _table_rows(lines: Iterator[_Line], path: str, layout: Layout) -> Iterator[Row]:
+def _table_rows(lines: Iterator[Line], path: str, layout: Layout) -> Iterator[Row]:
     head = list(islice(lines, _HEADER_SEARCH_LINES))
     positions = {name: at for name, at in layout.columns.items() if isinstance(at, int)}
     if found := _find_header(head, layout):
@@ -101,15 +108,24 @@ def _table_rows(lines: Iterator[_Line], path: str, layout: Layout) -> Iterator[R
     else:
         raise _missing_column(head, path, layout)
     width = len(header)
-    for cells, place in _records(chain(head, lines), delimiter, path, layout.skip_comments):
+    empty_rows: list[Row] = []
+    records = read_records(chain(head, lines), delimiter, path, layout.skip_comments)
+    for cells, place, written in records:
         if not any(cell.strip() for cell in cells):
+            # In a table of several columns, a line without even a delimiter is not a row.
+            if layout.keep_empty_rows and (len(cells) > 1 or width == 1):
+                empty_rows.append((dict.fromkeys(positions, ""), place))
             continue
-        names = [layout.name_of(cell.lstrip("#")) for cell in cells]
+        yield from empty_rows
+        empty_rows.clear()
+        names = layout.names(cell.lstrip("#") for cell in cells)
         if header and all(name in names for name in layout.required):
             # Another header, where two files were joined. Its columns may be in another order.
             positions, width = _positions(names, place), len(names)
             continue
         width = width or (len(positions) if layout.aliases else len(cells))
+        if written[1:]:
+            _check_for_merged_rows(written, delimiter, width, positions.get("label"), place)
         if any(cell.strip() for cell in cells[width:]):
             raise place.error(
                 f"{len(cells)} cells where {width} are expected; "
@@ -123,6 +139,29 @@ def _table_rows(lines: Iterator[_Line], path: str, layout: Layout) -> Iterator[R
         yield {name: cells[at] for name, at in positions.items() if at < len(cells)}, place
 
 
+def _check_for_merged_rows(
+    lines: list[str], delimiter: str, width: int, label_at: int | None, place: Place
+) -> None:
+    """A quote that is never closed swallows the following rows, up to the next stray quote.
+
+    That is valid CSV, so it shows only in that each line of the record would make a row by itself.
+    """
+    rows = []
+    for line in filter(str.strip, lines):
+        readings = split_line(line, delimiter), line.rstrip("\n").split(delimiter)
+        rows.append(next((cells for cells in readings if len(cells) == width), None))
+    if rows[0] is None or (width == 1 and lines[0].lstrip('" ').rstrip()[-1:] not in ".!?"):
+        return
+    cause = (
+        f"a quote opens here and closes only on line {place.line + len(lines) - 1}, so these lines "
+        'are read as one row; if they are several, close the quote, or write it as ""'
+    )
+    label = None if label_at is None or label_at >= width else normalize_label(rows[0][label_at])
+    if all(rows) and (label == NO_CONNECTIVE or label in BY_FORM):
+        raise place.error(cause)
+    logger.warning("%s", place.error(cause))
+
+
 def _is_clause(cell: str, following: str = "") -> bool:
     """Whether a stray delimiter has pushed a side into the label's column."""
     label = normalize_label(cell) or ""
@@ -131,17 +170,10 @@ def _is_clause(cell: str, following: str = "") -> bool:
     return cell.rstrip().endswith(tuple(".!?")) or normalize_label(following) in BY_FORM
 
 
-def _split(line: str, delimiter: str) -> list[str]:
-    try:
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    except csv.Error:
-        return []
-
-
-def _find_header(head: list[_Line], layout: Layout) -> tuple[int, str, list[str]] | None:
+def _find_header(head: list[Line], layout: Layout) -> tuple[int, str, list[str]] | None:
     for index, (_, line) in enumerate(head):
         for delimiter in _DELIMITERS:
-            header = [layout.name_of(cell) for cell in _split(line.lstrip("#"), delimiter)]
+            header = layout.names(split_line(line.lstrip("#"), delimiter))
             if all(name in header for name in layout.required):
                 while not header[-1]:
                     header.pop()
@@ -156,65 +188,23 @@ def _positions(header: list[str], place: Place) -> dict[str, int]:
     return {name: position for position, name in enumerate(header)}
 
 
-def _guess_delimiter(head: list[_Line], width: int) -> str:
+def _guess_delimiter(head: list[Line], width: int) -> str:
     """Tabs if the rows have enough of them, since prose has none; else what fits most rows."""
     rows = [line for _, line in head if not line.startswith("#")]
     return max("\t,;|", key=lambda d: sum(_is_wide(row, d, width) for row in rows))
 
 
 def _is_wide(line: str, delimiter: str, width: int) -> bool:
-    return len(line.split("\t") if delimiter == "\t" else _split(line, delimiter)) >= width
+    return len(line.split("\t") if delimiter == "\t" else split_line(line, delimiter)) >= width
 
 
-def _missing_column(head: list[_Line], path: str, layout: Layout) -> Exception:
+def _missing_column(head: list[Line], path: str, layout: Layout) -> Exception:
     candidates = [
-        (number, {layout.name_of(cell) for cell in _split(line, delimiter)})
+        (number, set(layout.names(split_line(line, delimiter))))
         for number, line in head
         if line.strip()
         for delimiter in _DELIMITERS
     ]
     number, names = max(candidates, key=lambda candidate: len(candidate[1] & {*layout.required}))
     missing = " or ".join(f'"{name}"' for name in layout.required if name not in names)
-    return input_error(path, number, f"the header has no column {missing}")
-
-
-def _records(
-    numbered_lines: Iterator[_Line], delimiter: str, path: str, skip_comments: bool
-) -> Iterator[tuple[list[str], Place]]:
-    """Yield each record with the line it starts on. A quoted cell may span lines."""
-    lines = peekable(numbered_lines)
-    taken: list[_Line] = []
-
-    def take() -> str | None:
-        if not lines:
-            return None
-        taken.append(next(lines))
-        return taken[-1][1]
-
-    while lines:
-        number, line = lines.peek()
-        if skip_comments and line.startswith("#"):
-            next(lines)
-            continue
-        taken.clear()
-        place = Place(path, number)
-        reader = csv.reader(
-            iter(take, None), delimiter=delimiter, skipinitialspace=True, strict=True
-        )
-        try:
-            cells: list[str] | None = next(reader)
-        except csv.Error as error:
-            if delimiter != "\t":
-                raise place.error(_explain(error)) from None
-            cells = None
-        # Most programs write TSV with no quoting, so a quote may just be a part of the text.
-        if cells is None or (delimiter == "\t" and any("\t" in cell for cell in cells)):
-            lines.prepend(*taken[1:])
-            cells = line.rstrip("\n").split("\t")
-        yield cells, place
-
-
-def _explain(error: csv.Error) -> str:
-    if "limit" in str(error):
-        return "a cell is far past the limit on clause length, or its quote is never closed"
-    return 'a quoted cell is not closed properly; write a quote inside a cell as ""'
+    return input_error(path, number, f"the header has no column {missing}; see --columns")

@@ -65,7 +65,7 @@ class _IndexedTexts:
             column.ends, group[1][key] = group[0], column
 
     def __call__(self, rows: np.ndarray) -> dict[str, torch.Tensor]:
-        tensors = {}
+        tensors: dict[str, torch.Tensor] = {}
         for ends, columns in self._groups:
             positions = padded_positions(ends, rows, self._indexer._token_min_padding_length or 1)
             tensors |= {key: torch.from_numpy(c.take(positions)) for key, c in columns.items()}

@@ -9,7 +9,7 @@ from allennlp.data import Instance, TokenIndexer, Vocabulary
 from allennlp.data.fields import LabelField, MetadataField, TextField
 from overrides import overrides
 
-from dance_plugins.corpora.pair import Place
+from dance_plugins.corpora.pair import Place, as_known
 from dance_plugins.errors import DanceError
 
 
@@ -68,6 +68,7 @@ class ConnectiveField(LabelField):
     @overrides
     def index(self, vocab: Vocabulary) -> None:
         known = vocab.get_token_to_index_vocabulary("labels")
+        self.label = as_known(str(self.label), known)
         if self.label not in known:
             cause = (
                 f'the model does not know the label "{self.label}"; '

@@ -11,7 +11,7 @@ import numpy as np
 from allennlp.data import Field, Instance, Token, Vocabulary
 from allennlp.data.fields import MetadataField, TextField
 
-from dance_plugins.corpora.pair import Place
+from dance_plugins.corpora.pair import Place, as_known
 from dance_plugins.data.fields import ClauseField, ConnectiveField, label_of, place_of
 
 
@@ -142,7 +142,8 @@ class InstanceStore:
         order = self.in_file_order()
         for first in sorted(np.unique(self.labels()[order], return_index=True)[1]):
             self[order[first]]["label"].index(vocab)
-        ids = [vocab.get_token_index(name, "labels") for name in self._label_names]
+        known = vocab.get_token_to_index_vocabulary("labels")
+        ids = [known[as_known(name, known)] for name in self._label_names]
         return np.array(ids, dtype=np.int64)[self._labels]
 
     def lengths(self) -> np.ndarray:

@@ -13,14 +13,13 @@ from overrides import overrides
 
 from dance_plugins.corpora.desse import read_desse, read_desse_file
 from dance_plugins.corpora.pair import Pair, get_clause, normalize_label
-from dance_plugins.corpora.rows import Layout
+from dance_plugins.corpora.rows import FIELDS, Layout
 from dance_plugins.data.datasets import SPLITS, is_named, read_pairs
 from dance_plugins.data.fields import ClauseField, ConnectiveField
 from dance_plugins.data.tokenizers import ParsedClauseTokenizer, WordTokenizer
 from dance_plugins.data.word_vectors import WordVectorIndexer
 from dance_plugins.text.normal_form import normalize_clause
 
-_COLUMNS = ("first", "second", "label", "source", "id", "before", "after")
 _PAIRS_AT_ONCE = 4096
 
 
@@ -43,8 +42,8 @@ class PairReader(DatasetReader):
         super().__init__(
             manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
         )
-        if unknown := set(columns or ()) - set(_COLUMNS):
-            raise ConfigurationError(f"columns: {sorted(unknown)} are not among {_COLUMNS}")
+        if unknown := set(columns or ()) - set(FIELDS):
+            raise ConfigurationError(f"columns: {sorted(unknown)} are not among {FIELDS}")
         self._tokenizer = tokenizer or WordTokenizer()
         self._token_indexers = token_indexers or {"words": WordVectorIndexer()}
         self.layout = Layout(columns=columns or {}, skip_comments=skip_comments)

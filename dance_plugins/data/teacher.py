@@ -13,7 +13,7 @@ from allennlp.models.archival import load_archive
 from more_itertools import chunked
 from tqdm import tqdm
 
-from dance_plugins.corpora.pair import Pair
+from dance_plugins.corpora.pair import Pair, as_known
 from dance_plugins.errors import input_error
 from dance_plugins.settings import cache_dir
 from dance_plugins.storage.blob_cache import BlobCache
@@ -38,6 +38,7 @@ class Teacher:
     def probabilities(self, pairs: Sequence[Pair], labels: Sequence[str]) -> np.ndarray:
         """Return a (pairs, labels) array, in which each row is normalized over `labels`."""
         own_labels = self._labels()
+        labels = [as_known(label, own_labels) for label in labels]
         if unknown := [label for label in labels if label not in own_labels]:
             cause = f'the teacher does not know the label "{unknown[0]}" of the training data'
             raise input_error(self._archive, None, f"{cause}; it has: {', '.join(own_labels)}")

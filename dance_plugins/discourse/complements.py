@@ -41,6 +41,8 @@ _OBJECTS = words("dobj ccomp xcomp oprd attr acomp")
 
 def is_called_for(label: str, before: Span, verb: Token, governor: Token) -> bool:
     """Whether `before` calls for the clause of `verb`, which hangs from that of `governor`."""
+    if not before:
+        return False
     if label == "if" and _ASKING.search(before.text):
         return True
     if before[-1].text in PAUSES:

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
@@ -81,6 +81,11 @@ class PlannedRun:
     @property
     def name(self) -> str:
         return f"{self.dataset_name}/{self.model}/seed-{self.seed}"
+
+    def with_columns(self, columns: dict[str, str | int]) -> "PlannedRun":
+        """The same run, for a reader that finds the fields in these columns."""
+        reader = f"{{ dataset_reader+: {{ columns: {json.dumps(columns)} }} }}"
+        return replace(self, source=f"{self.source} + {reader}")
 
     def config(self) -> dict[str, Any]:
         seeds = json.dumps(dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), self.seed))

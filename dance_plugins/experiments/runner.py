@@ -13,7 +13,7 @@ from dance_plugins.errors import DanceError, input_error
 from dance_plugins.experiments import records, workers
 from dance_plugins.experiments.grid import PlannedRun
 from dance_plugins.experiments.run_scores import RunScores, read_scores, scores_of, write_scores
-from dance_plugins.experiments.runs import RunFolder
+from dance_plugins.experiments.runs import ADOPTED, RunFolder
 from dance_plugins.storage.archive_config import objects_in
 
 
@@ -39,6 +39,13 @@ class Job:
 
     def plan(self) -> None:
         self.record = records.first_record(self.run)
+        is_foreign = not self.folder.record_file.exists() and self.folder.path.name != ADOPTED
+        if is_foreign and (
+            files := [p for p in self.folder.path.rglob("[!.]*") if p != self.folder.log]
+        ):
+            raise input_error(
+                files[0], None, "this is not from an experiment; choose another --out"
+            )
         if self.folder.has_work():
             self.earlier = self.folder.record()
             self.is_finished = all(self.folder.predictions(s).exists() for s in self.splits)

@@ -14,7 +14,7 @@ from allennlp.common import Params
 from more_itertools import chunked
 
 import dance_plugins.plugin  # noqa: F401 (registers everything)
-from dance_plugins.corpora.pair import Pair
+from dance_plugins.corpora.pair import Pair, as_known
 from dance_plugins.devices import CPU, choose_device
 from dance_plugins.errors import DanceError
 from dance_plugins.experiments.records import Curves
@@ -108,7 +108,7 @@ def _predict(predictor: Any, data_path: Any) -> list[dict[str, Any]]:
                 **({"id": pairs[i].id} if pairs[i].id else {}),
                 "first": pairs[i].first,
                 "second": pairs[i].second,
-                "gold": pairs[i].label,
+                "gold": as_known(str(pairs[i].label), model.labels),
                 "label": output["predicted_label"],
                 "probabilities": dict(
                     zip(model.labels, output["probabilities"].tolist(), strict=True)

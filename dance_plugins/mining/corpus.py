@@ -19,6 +19,7 @@ from dance_plugins.mining.splits import assign_splits, group_of
 from dance_plugins.mining.store import MinedBatch, PairStore, digest, open_store
 from dance_plugins.mining.workers import Workers, start_workers
 from dance_plugins.settings import VERSION
+from dance_plugins.storage.outputs import Outputs
 from dance_plugins.text.collections import Paragraph
 
 FORMAT = "dance-corpus"
@@ -26,8 +27,6 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 # Holds the store, and the files while they are written. It is there only while a run is unfinished.
 WORK_FOLDER = ".mining"
-# In the work folder while the files move into place, when the corpus has no manifest to show it.
-_PUBLISHING = "publishing"
 
 
 def mine_corpus(
@@ -40,15 +39,20 @@ def mine_corpus(
     groups: Mapping[str, str] | None = None,
     workers: int = 1,
     scheduler: str | None = None,
+    force: bool = False,
 ) -> dict[str, Any]:
     """Mine `paths` into the folder `out`, resuming an unfinished run. Return the manifest.
 
     `balance` caps the pairs of each label, in all splits or in each. `groups` names the group of a
-    source, and a group goes whole to one split. A run that fails leaves the old corpus.
+    source, and a group goes whole to one split. A run that fails leaves the old corpus, and
+    `force` replaces files that DAnCE did not write or that have been changed.
     """
     caps = dict.fromkeys(shares, balance) if isinstance(balance, int) else balance
     files = [*(f"{split}.jsonl" for split in shares), MANIFEST]
-    _check_folder(out, files)
+    if out.exists() and not out.is_dir():
+        raise DanceError(f"{out} is a file; --out takes a folder")
+    outputs = Outputs(paths.values() if isinstance(paths, Mapping) else paths, force)
+    outputs.check(*(out / name for name in files))
     work = out / WORK_FOLDER
     inputs = Inputs(paths, skip=[work, *(out / name for name in files)])
     batches = inputs.batches()
@@ -77,29 +81,16 @@ def mine_corpus(
             manifest["input"]["groups"] = group_count
             manifest |= _tally(counts, left_out, shares, caps)
             (work / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
-            _check_folder(out, files)
-            (work / _PUBLISHING).touch()
+            outputs.check(*(out / name for name in files))
+            outputs.remember({out / name: work / name for name in files})
+            for name in (name for name in files if (out / name).exists()):
+                shutil.copymode(out / name, work / name)
             # The manifest goes first and comes last, so a folder that has one is a whole corpus.
             (out / MANIFEST).unlink(missing_ok=True)
             for name in files:
                 (work / name).replace(out / name)
     shutil.rmtree(work)
     return manifest
-
-
-def _check_folder(out: Path, files: Sequence[str]) -> None:
-    """Refuse to write over files that an earlier run did not write."""
-    if out.exists() and not out.is_dir():
-        raise DanceError(f"{out} is a file; --out takes a folder")
-    taken = [name for name in files if (out / name).exists()]
-    if not taken or (out / WORK_FOLDER / _PUBLISHING).exists():
-        return
-    try:
-        ours = json.loads((out / MANIFEST).read_bytes())["format"] == FORMAT
-    except (OSError, ValueError, KeyError, TypeError):
-        ours = False
-    if not ours:
-        raise DanceError(f"{out / taken[0]} is not from a mined corpus; choose another --out")
 
 
 def _check_outcome(inputs: Inputs, pairs: int, left_out: Counter[str], out: Path) -> None:

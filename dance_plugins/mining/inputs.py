@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dance_plugins.errors import DanceError, input_error
-from dance_plugins.storage.reading import open_text, uncompressed_name
-from dance_plugins.text.collections import Paragraph, read_documents
+from dance_plugins.storage.folders import common_folder, name_under, walk_files
+from dance_plugins.storage.reading import uncompressed_name
+from dance_plugins.text.collections import Paragraph
+from dance_plugins.text.files import stream_paragraphs
 
 # About two seconds of parsing: little to lose in a crash, and enough to hide the cost of sending.
 BATCH_CHARACTERS = 200_000
@@ -51,9 +53,9 @@ class Inputs:
         for path in paths:
             if not path.exists():
                 raise input_error(path, None, "no such file or folder")
-        found = [each for path in sorted(paths) for each, _ in self._walk(path, seen)]
-        root = os.path.commonpath([path.absolute().parent for path in found]) if found else ""
-        names = (os.fsencode(_plain_path(p).absolute().relative_to(root).as_posix()) for p in found)
+        found = [each for path in sorted(paths) for each in walk_files(path, self._note, seen)]
+        root = common_folder(path.absolute().parent for path in found)
+        names = (os.fsencode(name_under(root, _plain_path(p).absolute()).as_posix()) for p in found)
         return {p: n.decode(errors="backslashreplace") for p, n in zip(found, names, strict=True)}
 
     def batches(self) -> Iterator[Batch]:
@@ -72,37 +74,17 @@ class Inputs:
         if paragraphs:
             yield Batch(number, paragraphs, self._bytes_read - bytes_given)
 
-    def _walk(self, path: Path, seen: set[str]) -> Iterator[tuple[Path, int]]:
-        """Give each file once with its size, following links and passing over hidden names."""
-        real = os.path.realpath(path)
-        if real in seen:
-            return
-        seen.add(real)
-        try:
-            if not path.is_dir():
-                yield path, path.stat().st_size
-                return
-            children = sorted(child for child in path.iterdir() if not child.name.startswith("."))
-        except OSError as error:
-            self._note(input_error(path, None, f"cannot be read ({error.strerror})"))
-            return
-        for child in children:
-            yield from self._walk(child, seen)
-
     def _paragraphs(self) -> Iterator[Paragraph]:
         for path, size in self.sizes.items():
             bytes_before = self._bytes_read
             try:
-                with open_text(path) as file:
-                    source = self._sources[path]
-                    for count, paragraph in enumerate(
-                        read_documents(file, path, source, self._note)
-                    ):
-                        if count % 32 == 0:
-                            with suppress(OSError):  # A pipe has no position.
-                                position = os.lseek(file.fileno(), 0, os.SEEK_CUR)
-                                self._bytes_read = bytes_before + position
-                        yield paragraph
+                paragraphs = stream_paragraphs(path, self._sources[path], self._note)
+                for count, (paragraph, file) in enumerate(paragraphs):
+                    if file and count % 32 == 0:
+                        with suppress(OSError):  # A pipe has no position.
+                            position = os.lseek(file.fileno(), 0, os.SEEK_CUR)
+                            self._bytes_read = bytes_before + position
+                    yield paragraph
             except DanceError as fault:
                 self._note(fault)
             self._bytes_read = bytes_before + size

@@ -130,6 +130,7 @@ def _corpus(name: str, data_folder: Path | None, cache_folder: Path) -> Path:
                 balance=recipe.balance,
                 groups=groups,
                 workers=available_cores(),
+                force=True,
             )
             if faults := manifest["input"]["faults"]:
                 shutil.rmtree(folder)

@@ -20,6 +20,8 @@ class ConnectiveScores(Metric):
     """
 
     _counts: Tensor
+    _latest: dict[str, float]
+    _lag: int
 
     def __init__(self, labels: list[str]) -> None:
         self._labels = labels

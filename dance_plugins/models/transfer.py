@@ -10,6 +10,7 @@ from allennlp.models.archival import load_archive
 from allennlp.nn import InitializerApplicator
 from torch import Tensor
 
+from dance_plugins.corpora.pair import as_known
 from dance_plugins.data.vocabulary_order import VocabularyOrder
 from dance_plugins.errors import USE_START_FROM, DanceError, input_error
 
@@ -47,8 +48,9 @@ class Parent:
         if odd := sorted(theirs.keys() ^ state.keys()):
             raise self._mismatch(f"only one of the two has {odd[0]}")
         by_label = {parameter.data_ptr() for parameter in model.label_layer.parameters()}
-        shared = [label for label in model.labels if label in self.model.labels]
-        rows, their_rows = ([m.labels.index(k) for k in shared] for m in (model, self.model))
+        names = [as_known(label, self.model.labels) for label in model.labels]
+        rows = [row for row, name in enumerate(names) if name in self.model.labels]
+        their_rows = [self.model.labels.index(names[row]) for row in rows]
         for name, tensor in state.items():
             if tensor.data_ptr() in by_label:
                 own, other = (t.movedim(model.label_axis, 0) for t in (tensor, theirs[name]))

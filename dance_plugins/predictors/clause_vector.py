@@ -10,7 +10,11 @@ from overrides import overrides
 
 from dance_plugins.corpora.pair import get_clause
 from dance_plugins.errors import DanceError
-from dance_plugins.predictors.text_predictor import PREDICTION_FORMAT_VERSION, TextPredictor
+from dance_plugins.predictors.text_predictor import (
+    PREDICTION_FORMAT_VERSION,
+    TextPredictor,
+    extra_columns,
+)
 
 
 @Predictor.register("clause_vector")
@@ -26,6 +30,11 @@ class ClauseVectorPredictor(TextPredictor):
     def predict(self, text: Any) -> JsonDict:
         """`text` is a string, or a spaCy `Span` or `Doc`."""
         return self.predict_json({"text": text})
+
+    @overrides
+    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
+        made = zip(inputs, super().predict_batch_json(inputs), strict=True)
+        return [extra_columns(row, self.fields, vector) | vector for row, vector in made]
 
     @overrides
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:

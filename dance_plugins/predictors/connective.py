@@ -10,22 +10,27 @@ from allennlp.predictors import Predictor
 from overrides import overrides
 from torch import nn
 
-from dance_plugins.corpora.pair import Pair, get_clause, get_context, normalize_label
+from dance_plugins.corpora.pair import Pair, as_known, get_clause, get_context, normalize_label
 from dance_plugins.data.datasets import is_named, read_pairs
 from dance_plugins.data.fields import ConnectiveField, text_of
 from dance_plugins.errors import DanceError
 from dance_plugins.models.connective_model import ConnectiveModel
 from dance_plugins.models.word_model import WordModel
-from dance_plugins.predictors.text_predictor import PREDICTION_FORMAT_VERSION, TextPredictor
+from dance_plugins.predictors.text_predictor import (
+    PREDICTION_FORMAT_VERSION,
+    TextPredictor,
+    extra_columns,
+)
 
 _LABEL_FIELDS = ("label", "label_share")
+_OUTPUT_FIELDS = ("gold", "probabilities", "explanation", "format_version")
 
 
 @Predictor.register("connective")
 class ConnectivePredictor(TextPredictor):
     """From `first` and `second` to `label`, `probabilities` and the model's `explanation`.
 
-    A prediction repeats its row's sides, `id` and `source`, and its label as `gold`. The model
+    A prediction repeats the fields of its row, with the label as `gold`. The model
     never sees that label, so pairs with any label set can be predicted.
     """
 
@@ -104,8 +109,10 @@ class ConnectivePredictor(TextPredictor):
     def _about(self, row: JsonDict) -> JsonDict:
         about = {name: row.get(name) for name in ("id", "source")}
         about |= {name: get_clause(row, name) for name in self.fields}
-        about["gold"] = normalize_label(row["label"]) if isinstance(row.get("label"), str) else None
-        return {name: value for name, value in about.items() if value not in (None, "")}
+        gold = normalize_label(row["label"]) if isinstance(row.get("label"), str) else None
+        about["gold"] = gold and as_known(gold, self.labels)
+        about = {name: value for name, value in about.items() if value not in (None, "")}
+        return about | extra_columns(row, (*self.fields, "id", "source", "label"), _OUTPUT_FIELDS)
 
     def _prediction(self, instance: Instance, output: JsonDict) -> JsonDict:
         probabilities = zip(self._model.labels, output["probabilities"].tolist(), strict=True)

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, cast
 
@@ -26,6 +26,12 @@ from dance_plugins.models.pair_classifier import PairClassifier
 from dance_plugins.storage.reading import decode
 
 PREDICTION_FORMAT_VERSION = 1
+
+
+def extra_columns(row: JsonDict, used: Container[str], reserved: Container[str]) -> JsonDict:
+    """The user's own fields of a row. One whose name is `reserved` gets the prefix `input_`."""
+    kept = {name: value for name, value in row.items() if name and name not in used}
+    return {f"input_{name}" if name in reserved else name: value for name, value in kept.items()}
 
 
 class TextPredictor(Predictor):

@@ -13,9 +13,12 @@ def write_stored(
     path: Path, name: str, version: int, content: dict[str, Any], indent: int | None = 2
 ) -> None:
     with atomic_write(path) as file:
-        stored = {"format": name, "format_version": version} | content
-        json.dump(stored, file, indent=indent, separators=None if indent else (",", ":"))
-        file.write("\n")
+        file.write(stored_text(name, version, content, indent))
+
+
+def stored_text(name: str, version: int, content: dict[str, Any], indent: int | None = 2) -> str:
+    stored = {"format": name, "format_version": version} | content
+    return json.dumps(stored, indent=indent, separators=None if indent else (",", ":")) + "\n"
 
 
 def read_json(path: Path) -> Any:

@@ -2,8 +2,10 @@
 
 import csv
 import glob
+import io
 import os
 import platform
+import shutil
 import uuid
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,7 +20,10 @@ from dance_plugins.errors import printable
 
 @contextmanager
 def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """Yield a scratch path beside `path`, which takes its place if the block succeeds."""
+    """Yield a scratch path beside `path`, which takes its place if the block succeeds.
+
+    A file that is replaced keeps its permissions.
+    """
     target = Path(path)
     if target.exists() and not target.is_file():  # Such as /dev/stdout, which must stay as it is.
         yield target
@@ -28,7 +33,11 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
     _remove_abandoned(target)
     scratch = target.with_name(f"{_prefix(target)}{os.getpid()}.{uuid.uuid4().hex[:8]}.tmp")
     try:
+        if target.exists():
+            scratch.touch(0o600)  # The new content of a private file must never be readable.
         yield scratch
+        if target.exists():
+            shutil.copymode(target, scratch)
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
@@ -54,14 +63,14 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[str]]:
         yield file
 
 
-def write_csv(path: str | os.PathLike[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write a table for a spreadsheet, which would run text that looks like a formula."""
-    with atomic_write(path) as file:
-        file.write("\ufeff")  # Or Excel takes the text for Windows-1252.
-        csv.writer(file).writerows(map(_as_text, row) for row in rows)
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
+    """Format a table for a spreadsheet, which would run text that looks like a formula."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(as_cell, row) for row in rows)
+    return "\ufeff" + text.getvalue()  # Without the mark, Excel assumes Windows-1252.
 
 
-def _as_text(cell: object) -> object:
+def as_cell(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
     return f"'{printable(cell)}" if cell.lstrip().startswith(tuple("=+-@")) else printable(cell)

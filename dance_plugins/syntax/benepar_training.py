@@ -21,6 +21,7 @@ from tqdm import tqdm
 
 from dance_plugins.devices import choose_device, torch_name
 from dance_plugins.errors import DanceError
+from dance_plugins.storage.outputs import Outputs
 from dance_plugins.storage.writing import atomic_path
 from dance_plugins.syntax.treebank import read_trees, spaces_after
 
@@ -112,8 +113,11 @@ def main() -> None:
     parser.add_argument("trees", nargs="+", type=Path, help="files in Penn Treebank brackets")
     parser.add_argument("--out", required=True, type=Path, help="the file to write")
     parser.add_argument("--epochs", type=int, default=10)
+    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
     arguments = parser.parse_args()
+    outputs = Outputs(arguments.trees, arguments.force)
     try:
+        outputs.check(arguments.out)
         trees = list(read_trees(arguments.trees))
     except DanceError as error:
         sys.exit(f"error: {error}")
@@ -121,7 +125,10 @@ def main() -> None:
     if not short:
         sys.exit(f"error: there is no tree of at most {_MAX_TRAINING_WORDS} words")
     print(f"{len(short)} of {len(trees)} trees have at most {_MAX_TRAINING_WORDS} words")
-    train_parser(short, arguments.out, arguments.epochs)
+    try:
+        outputs.write({arguments.out: lambda path: train_parser(short, path, arguments.epochs)})
+    except DanceError as error:
+        sys.exit(f"error: {error}")
 
 
 if __name__ == "__main__":

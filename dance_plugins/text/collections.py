@@ -1,28 +1,22 @@
-"""Reading the documents of one file: plain text, HTML, WikiExtractor's blocks, or JSON Lines."""
+"""Files that hold many documents: WikiExtractor's blocks, and JSON Lines."""
 
 import html
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
-from dance_plugins.errors import DanceError, input_error
-from dance_plugins.text.html import html_paragraphs
+from dance_plugins.errors import input_error
+from dance_plugins.storage.folders import FaultHandler
 from dance_plugins.text.normal_form import SURROGATE
 from dance_plugins.text.wrapping import read_paragraphs
 
 # A record must be held whole, unlike plain text, whose lines are read in pieces.
 MAX_RECORD_CHARACTERS = 20_000_000
-_PIECE_CHARACTERS = 1 << 16
 
-_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
-_JSON_OBJECT = re.compile(r'\s*\{\s*"')
-_HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
-_HTML_START = re.compile(r"\s*<(?:!doctype html|html|head|body|p)[\s>]", re.I)
 _ARTICLE_ID = re.compile(r'\s*<doc id="([^"]*)"')
 # Switches such as __NOTOC__, and the tags that WikiExtractor's --links leaves around a link's text.
 _WIKI_MARKUP = re.compile(r'__[A-Z_]{3,40}?__ ?|<a href="[^"<>]{0,2000}">|</a>')
@@ -30,7 +24,17 @@ _WIKI_MARKUP = re.compile(r'__[A-Z_]{3,40}?__ ?|<a href="[^"<>]{0,2000}">|</a>')
 _ENDLESS_ENTITY = re.compile(r"&#\d{12,};?")
 _ODD_SPACE = re.compile(r"[^\S ]")
 
-FaultHandler = Callable[[DanceError], None]
+
+class Source(NamedTuple):
+    """A text file that is being streamed."""
+
+    pieces: Iterator[str]
+    """Its lines. A very long one comes in pieces, with the line break on the last."""
+    path: Path
+    name: str
+    """What its paragraphs give as their source, before any `#` and id."""
+    on_fault: FaultHandler
+    """Receives the error of each bad record. A fault that stops the reading is raised instead."""
 
 
 class Paragraph(NamedTuple):
@@ -38,36 +42,6 @@ class Paragraph(NamedTuple):
     text: str
     # WikiExtractor drops templates, so in its text a doubled space shows where words were lost.
     extracted: bool = False
-
-
-def read_documents(
-    file: IO[str], path: Path, name: str, on_fault: FaultHandler
-) -> Iterator[Paragraph]:
-    """Stream the paragraphs of `file`, whose format is known by its content.
-
-    Their source is `name`, and then `#` and an id if the file holds many documents. A bad record
-    goes to `on_fault`; a fault that stops the reading is raised.
-    """
-    pieces = iter(partial(file.readline, _PIECE_CHARACTERS), "")
-    first_line, first = 1, next(pieces, "")
-    while first.isspace():
-        first_line, first = first_line + first.count("\n"), next(pieces, "")
-    pieces = chain([first], pieces)
-
-    if first.lstrip().startswith("<mediawiki"):
-        raise input_error(path, None, "this is a raw Wikipedia dump; run WikiExtractor on it first")
-    suffixes = set(map(str.lower, path.suffixes[-2:]))
-    if _article_start(first):
-        yield from _read_articles(_whole_lines(pieces, path, first_line), path, name)
-    elif _JSON_OBJECT.match(first) or _JSON_SUFFIXES & suffixes:
-        if first.lstrip().startswith("[") or first.strip() == "{":
-            cause = "this is JSON, not JSON Lines; put one object on each line, as `jq -c` does"
-            raise input_error(path, first_line, cause)
-        yield from _read_records(_whole_lines(pieces, path, first_line), path, name, on_fault)
-    else:
-        if _HTML_START.match(first) or _HTML_SUFFIXES & suffixes:
-            pieces = chain.from_iterable((f"{text}\n", "\n") for text in html_paragraphs(pieces))
-        yield from (Paragraph(name, text) for text in read_paragraphs(pieces))
 
 
 def _article_start(line: str) -> tuple[str, str] | None:
@@ -82,9 +56,9 @@ def _unescape(text: str) -> str:
     return html.unescape(_ENDLESS_ENTITY.sub("\ufffd", text))
 
 
-def _whole_lines(pieces: Iterable[str], path: Path, number: int) -> Iterator[tuple[int, str]]:
+def _whole_lines(pieces: Iterable[str], path: Path) -> Iterator[tuple[int, str]]:
     """Number the lines that are not blank, and join their pieces."""
-    line = ""
+    number, line = 1, ""
     for piece in chain(pieces, ["\n"]):
         line += piece
         if len(line) > MAX_RECORD_CHARACTERS:
@@ -97,9 +71,10 @@ def _whole_lines(pieces: Iterable[str], path: Path, number: int) -> Iterator[tup
             number, line = number + 1, ""
 
 
-def _read_articles(lines: Iterable[tuple[int, str]], path: Path, name: str) -> Iterator[Paragraph]:
+def read_articles(file: Source) -> Iterator[Paragraph]:
+    pieces, path, name, _ = file
     source, title, opened_at = name, "", None
-    for number, line in lines:
+    for number, line in _whole_lines(pieces, path):
         if start := _article_start(line):
             source, title, opened_at = f"{name}#{start[0]}", start[1], number
         elif line == "</doc>":
@@ -118,10 +93,12 @@ def _article_paragraphs(source: str, title: str, lines: Iterable[str]) -> Iterat
             yield Paragraph(source, text, extracted=True)
 
 
-def _read_records(
-    lines: Iterable[tuple[int, str]], path: Path, name: str, on_fault: FaultHandler
-) -> Iterator[Paragraph]:
-    for number, line in lines:
+def read_records(file: Source) -> Iterator[Paragraph]:
+    pieces, path, name, on_fault = file
+    for count, (number, line) in enumerate(_whole_lines(pieces, path)):
+        if count == 0 and (line.startswith("[") or line == "{"):
+            cause = "this is JSON, not JSON Lines; put one object on each line, as `jq -c` does"
+            raise input_error(path, number, cause)
         try:
             record = _parse_record(line)
         except ValueError as error:

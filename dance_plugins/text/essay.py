@@ -50,14 +50,14 @@ class Essay:
         self.notes: list[str] = []
         """The prose that could not be judged, each with its line."""
         self.words_read = 0
-        self.left_alone: Counter[str] = Counter()
+        self.left_alone: Counter[str] = document.skipped_words.copy()
         """The other words, by what they are in."""
         self._line_starts = [match.start() for match in LINE.finditer(text)]
         size = foreign = 0
         last = None
         for block in document.blocks:
             if block.left_alone_as:
-                self.left_alone[block.left_alone_as] += count_words(text[block.start : block.end])
+                self.left_alone[block.left_alone_as] += count_words(read_prose(text, block).text)
                 last = None
             elif (prose := read_prose(text, block)).text:
                 size += len(prose.text)

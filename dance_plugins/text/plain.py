@@ -1,7 +1,8 @@
 """Plain text, in which no mark hides any prose."""
 
 import re
-from itertools import accumulate
+from bisect import bisect_right
+from itertools import accumulate, pairwise
 
 from more_itertools import split_when
 
@@ -35,3 +36,17 @@ def read_plain(text: str) -> Document:
             marks = [found.span() for found in _EMPHASIS.finditer(text, start, end)]
             blocks.append(Block(start, end, hidden=marks))
     return Document(text, blocks)
+
+
+def split_at_line_breaks(block: Block, text: str) -> list[Block]:
+    """Split a word processor's paragraph at the line breaks of its `text`, as in plain text."""
+    if "\n" not in text:
+        return [block]
+    parts = read_plain(text).blocks
+    edges = [block.start, *(block.start + part.end for part in parts[:-1]), block.end]
+    blocks = [Block(start, end, block.left_alone_as) for start, end in pairwise(edges)]
+    for name in ("hidden", "protected", "shown_as"):
+        for stretch in getattr(block, name):
+            owner = blocks[min(bisect_right(edges, stretch[0]), len(blocks)) - 1]
+            getattr(owner, name).append((stretch[0], min(stretch[1], owner.end), *stretch[2:]))
+    return blocks

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dance_plugins.text.document import Block, Stretch
+from dance_plugins.text.document import Block, Document, DocumentBuilder, Stretch
 from dance_plugins.text.quotations import find_quotations
 
 _ADDRESS = re.compile(r"\b(?:https?://|www\.)[^\s<>]{0,2000}[\w/]")
@@ -83,6 +83,19 @@ def read_prose(essay: str, block: Block) -> Prose:
     for start, end in find_quotations(text):
         flags[start:end] = b"\1" * (end - start)
     return Prose(text, offsets[: len(text)], ends[: len(text)], flags)
+
+
+def visible_document(document: Document) -> Document:
+    """The text of a document without its markup, with one line for each paragraph."""
+    builder = DocumentBuilder()
+    for block in document.blocks:
+        if (prose := read_prose(document.text, block)).text:
+            start, end = builder.add(prose.text)
+            marks = re.finditer(b"\1+", bytes(prose.protected))
+            protected = [(start + mark.start(), start + mark.end()) for mark in marks]
+            builder.blocks.append(Block(start, end, block.left_alone_as, protected=protected))
+            builder.add("\n")
+    return Document("".join(builder.parts), builder.blocks, skipped_words=document.skipped_words)
 
 
 def _is_unseen(character: str) -> bool:

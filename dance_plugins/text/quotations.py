@@ -7,12 +7,20 @@ from dance_plugins.text.document import Stretch
 
 _DOUBLE, _SINGLE = re.compile('["“”„«»]'), re.compile("['‘’]")
 # "‘90s" and "'em" open with an apostrophe, whichever way it curls.
-_ELISION = re.compile(r"(?:\d\ds?|em|tis|twas|til|till|cause|n|round|bout)(?![\w'’])", re.I)
+_ELISION = re.compile(
+    r"(?:\d\d(?:['’]?s)?|em|tis|twas|twere|twill|til|till|cause|cos|cept|n|round|bout)(?![^\W_])",
+    re.I,
+)
 _BEFORE_OPENING = "([{—–-/:“‘\"'"
+_SENTENCE_END = re.compile(r"[.!?]\s")
 
 
 def find_quotations(text: str) -> Iterator[Stretch]:
-    """A quotation that is not closed runs to the end, unless it opens with a straight '."""
+    """Yield the stretches in double and in single quotation marks.
+
+    A quotation that is never closed runs to the end of the paragraph, unless its opening mark may
+    be an apostrophe.
+    """
     for marks in (_DOUBLE, _SINGLE):
         opened: list[int] = []
         # A mark that ends the quotation if no surer one follows: girls’, or 5".
@@ -20,18 +28,35 @@ def find_quotations(text: str) -> Iterator[Stretch]:
         for at in (found.start() for found in marks.finditer(text)):
             role = _role(text, at, text[opened[-1]] if opened else "")
             if role == "opens" and doubtful is not None:
-                yield opened.pop(), doubtful + 1
+                yield from _closed(text, opened, doubtful)
                 doubtful = None
             if role == "opens":
                 opened.append(at)
             elif role == "may close" and opened:
                 doubtful = at
             elif role == "closes" and opened:
-                yield opened.pop(), at + 1
+                yield from _closed(text, opened, at)
                 doubtful = None
         if doubtful is not None:
-            yield opened.pop(), doubtful + 1
-        yield from [(at, len(text)) for at in opened if text[at] != "'"][:1]
+            yield from _closed(text, opened, doubtful)
+        unclosed = [at for at in opened if text[at] != "'" and not _may_be_elision(text, at)]
+        yield from [(at, len(text)) for at in unclosed[:1]]
+
+
+def _closed(text: str, opened: list[int], end: int) -> Iterator[Stretch]:
+    """Close the innermost quotation, and discard the apostrophes that were taken for its start."""
+    while opened:
+        start = opened.pop()
+        if not _may_be_elision(text, start) or not (
+            opened or _SENTENCE_END.search(text, start, end)
+        ):
+            yield start, end + 1
+            return
+
+
+def _may_be_elision(text: str, at: int) -> bool:
+    """Whether a single mark stands before a small letter or a digit, as in ‘fore or ‘1990s."""
+    return text[at] in "'‘" and (text[at + 1].islower() or text[at + 1].isdigit())
 
 
 def _role(text: str, at: int, open_mark: str) -> str | None:

@@ -3,32 +3,41 @@
 The body comes first, tables and text boxes included, and then the footnotes and the endnotes.
 """
 
+import email
+import email.policy
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from dance_plugins.errors import DanceError
-from dance_plugins.text.document import Block, Document
+from dance_plugins.storage.reading import decode
+from dance_plugins.text.document import Block, Document, DocumentBuilder
+from dance_plugins.text.html import read_html
+from dance_plugins.text.plain import read_plain, split_at_line_breaks
+from dance_plugins.text.prose import visible_document
 from dance_plugins.text.word_package import WordPackage
+from dance_plugins.text.zip_package import name_of
 
 MAX_PARAGRAPHS = 100_000
-_KINDS_OF_STYLE = {
+KINDS_OF_STYLE = {
     "headings": re.compile(r"heading|title|caption|toc ?\d", re.I),
     "quotations": re.compile(r"quot|block ?text|extract", re.I),
     "code": re.compile(r"code|preformatted", re.I),
     "references": re.compile(r"bibliography", re.I),
 }
 _PROTECTED_STYLE = re.compile(r"code|verbatim|hyperlink", re.I)
-_CHARACTERS = {"tab": "\t", "br": " ", "cr": " ", "noBreakHyphen": "-", "softHyphen": "\xad"}
+_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "softHyphen": "\xad"}
 # Text that was moved away or deleted, and the second copy that Word keeps of a text box.
 _UNSEEN = frozenset({"moveFrom", "del", "Fallback", "pPr", "rPr", "rt"})
 _NOTE_MARK = re.compile(r"[\d\s,;*†‡()\[\]–-]+")
+_MAX_NESTED_DOCUMENTS = 3
 _QUOTATION_INDENT = 500  # In twentieths of a point.
 
 
 class Piece(NamedTuple):
-    """A stretch of the text, and the child of a run that holds it."""
+    """A stretch of the text, and the child of a run, or the `altChunk`, that holds it."""
 
     start: int
     end: int
@@ -41,22 +50,23 @@ class WordDocument(Document):
     content: bytes
 
 
-def read_word(content: bytes) -> WordDocument:
-    reader = WordReader(WordPackage(content))
-    return WordDocument("".join(reader.texts), reader.blocks, content)
+def read_word(content: bytes, max_characters: int | None = None) -> WordDocument:
+    reader = WordReader(WordPackage(content, max_characters), max_characters)
+    return WordDocument("".join(reader.parts), reader.blocks, content)
 
 
-def name_of(element: Any) -> str:
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
-
-
-class WordReader:
-    def __init__(self, package: WordPackage) -> None:
-        self.texts: list[str] = []
-        self.blocks: list[Block] = []
+class WordReader(DocumentBuilder):
+    def __init__(
+        self, package: WordPackage, max_characters: int | None = None, depth: int = 0
+    ) -> None:
+        super().__init__(max_characters)
         self.pieces: list[Piece] = []
-        self._w, self._size, self._open_fields = package.w, 0, 0
+        self.comment_starts: dict[str, int] = {}
+        """The offset at which each existing comment begins, by its id."""
+        self._package, self._depth = package, depth
+        self._w, self._open_fields = package.w, 0
         self._block: Block | None = None
+        self._first_part_of_block = 0
         self._leads_in = False
         styles = package.part(package.related(package.main, "styles"))
         found = [] if styles is None else styles.findall(self._w("style"))
@@ -66,8 +76,9 @@ class WordReader:
             root = package.part(self._part)
             if root is not None and sum(1 for _ in root.iter(self._w("p"))) > MAX_PARAGRAPHS:
                 raise DanceError(f"the document has over {MAX_PARAGRAPHS:,} paragraphs")
-            for paragraph in () if root is None else self._paragraphs(root):
-                self._read_paragraph(paragraph)
+            self._chunks = package.all_related(self._part, "aFChunk")
+            for element in () if root is None else self._paragraphs(root):
+                (self._read_paragraph if name_of(element) == "p" else self._read_chunk)(element)
             self._end_line()
 
     def _paragraphs(self, element: Any) -> Iterator[Any]:
@@ -77,61 +88,97 @@ class WordReader:
                 name in ("footnote", "endnote") and child.get(self._w("type"), "normal") != "normal"
             )
             if name not in _UNSEEN and not is_separator:
-                yield from [child] if name == "p" else []
+                yield from [child] if name in ("p", "altChunk") else []
                 yield from self._paragraphs(child)
 
     def _read_paragraph(self, paragraph: Any) -> None:
-        self._block = self._block or Block(self._size, self._size)
+        if self._block is None:
+            self._block, self._first_part_of_block = Block(self.size, self.size), len(self.parts)
         self._block.left_alone_as = self._kind(paragraph)
         self._read_content(paragraph, self._block, protected=False)
         # Once a deleted paragraph mark is accepted, the next paragraph goes on in this one.
         if all(self._find(paragraph, "pPr", "rPr", gone) is None for gone in ("del", "moveFrom")):
             self._end_line()
 
+    def _read_chunk(self, chunk: Any) -> None:
+        """Read an `altChunk`: a part in another format, which Word converts on opening."""
+        self._end_line()
+        name = self._chunks.get(
+            chunk.get(next((key for key in chunk.attrib if key.endswith("}id")), "id"))
+        )
+        if name is None:
+            raise self._package.damaged()
+        document = self._embedded(self._package.content(name), name)
+        start, end = self.add(document.text)
+        self.blocks += (block.moved(start) for block in document.blocks)
+        self.pieces += [Piece(start, end, chunk, self._part)] if end > start else []
+
+    def _embedded(self, content: bytes, name: str) -> Document:
+        suffix = posixpath.splitext(name)[1].lower()
+        if content.startswith(b"PK") and self._depth < _MAX_NESTED_DOCUMENTS:
+            limit = self._max_characters
+            reader = WordReader(WordPackage(content, limit), limit, self._depth + 1)
+            return Document("".join(reader.parts), reader.blocks)
+        if suffix == ".txt":
+            return read_plain(decode(content, name).rstrip() + "\n")
+        if suffix in (".mht", ".mhtml"):
+            page: Any = email.message_from_bytes(content, policy=email.policy.default)
+            if (body := page.get_body(("html",))) is not None:
+                content, suffix = body.get_payload(decode=True), ".html"
+        if suffix not in (".htm", ".html", ".xhtml"):
+            cause = f"a part of the document ({name}) is in a format that DAnCE does not read"
+            raise DanceError(f"{cause}; open the document in Word and save it again")
+        return visible_document(read_html(decode(content, name)))
+
     def _end_line(self) -> None:
         if self._block is not None:
-            self._block.end = self._size
+            self._block.end = self.size
             if self._block.end > self._block.start:
-                self.blocks.append(self._block)
-                self._leads_in = self.texts[-1].rstrip().endswith(":")
+                text = "".join(self.parts[self._first_part_of_block :])
+                self.blocks += split_at_line_breaks(self._block, text)
+                self._leads_in = text.rstrip().endswith(":")
             self._block = None
-            self._add("\n")
+            self.add("\n")
 
     def _read_content(self, element: Any, block: Block, protected: bool) -> None:
         for child in element:
-            name, start = name_of(child), self._size
+            name, start = name_of(child), self.size
             if name == "r":
                 self._read_run(child, block, protected)
+            elif name == "commentRangeStart":
+                self.comment_starts[child.get(self._w("id"))] = start
             elif name == "oMath":
-                self._add("".join(node.text or "" for node in child.iter("{*}t")) or "x")
-                block.shown_as.append((start, self._size, "x"))
-                block.protected.append((start, self._size))
+                self.add("".join(node.text or "" for node in child.iter("{*}t")) or "x")
+                block.shown_as.append((start, self.size, "x"))
+                block.protected.append((start, self.size))
             elif name not in _UNSEEN:
                 self._read_content(child, block, protected or name in ("hyperlink", "fldSimple"))
 
     def _read_run(self, run: Any, block: Block, protected: bool) -> None:
+        if not len(run):
+            return
         style = self._value(self._find(run, "rPr", "rStyle"))
         formats = [run, *self._style_chain(style)]
         is_hidden = self._format(formats, "vanish") not in (None, "0", "false", "off")
         is_raised = self._format(formats, "vertAlign") == "superscript"
         for child in run:
-            name, start = name_of(child), self._size
+            name, start = name_of(child), self.size
             if name == "fldChar":
                 step = {"begin": 1, "end": -1}.get(child.get(self._w("fldCharType")), 0)
                 self._open_fields = max(0, self._open_fields + step)
             text = child.text if name == "t" else _CHARACTERS.get(name)
             if text and not is_hidden:
-                self._add(re.sub(r"[\r\n]", " ", text))
-                self.pieces.append(Piece(start, self._size, child, self._part))
+                self.add(re.sub(r"[\r\n]", " ", text) if name == "t" else text)
+                self.pieces.append(Piece(start, self.size, child, self._part))
                 if is_raised and text.strip() and _NOTE_MARK.fullmatch(text):
                     block.hidden.append((start, start + len(text.rstrip())))
                 elif protected or self._open_fields or _PROTECTED_STYLE.search(style or ""):
-                    block.protected.append((start, self._size))
+                    block.protected.append((start, self.size))
 
     def _kind(self, paragraph: Any) -> str | None:
         style = self._value(self._find(paragraph, "pPr", "pStyle"))
         names = [style, *(self._value(self._find(s, "name")) for s in self._style_chain(style))]
-        for kind, pattern in _KINDS_OF_STYLE.items():
+        for kind, pattern in KINDS_OF_STYLE.items():
             if any(pattern.search(name) for name in names if name):
                 return kind
         # A quotation that is set off by hand: indented as a whole, after a colon.
@@ -165,7 +212,3 @@ class WordReader:
 
     def _value(self, element: Any) -> str | None:
         return None if element is None else element.get(self._w("val"))
-
-    def _add(self, text: str) -> None:
-        self.texts.append(text)
-        self._size += len(text)

@@ -1,19 +1,19 @@
 """Adding comments to a Word document, and changing nothing else."""
 
-from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
-from copy import deepcopy
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from lxml import etree
 
 from dance_plugins.errors import printable
-from dance_plugins.text.word import Piece, WordReader, name_of
+from dance_plugins.text.word import Piece, WordReader
 from dance_plugins.text.word_package import WordPackage
+from dance_plugins.text.word_runs import KEEP_SPACES, SplitRuns
+from dance_plugins.text.zip_package import name_of
 
 AUTHOR = "DAnCE"
-_KEEP_SPACES = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
 
 
 class Comment(NamedTuple):
@@ -25,20 +25,19 @@ class Comment(NamedTuple):
 
 
 def add_comments(content: bytes, comments: Sequence[Comment]) -> bytes:
+    """Return the document with the comments that it does not have already."""
     package = WordPackage(content)
-    if not comments:
+    reader = WordReader(package)
+    if not (comments := _new_comments(package, reader, comments)):
         return content
-    pieces, w = WordReader(package).pieces, package.w
+    w, ids, anchors = package.w, package.free_ids(), _Anchors(package)
     part = package.part_to_change("comments")
-    taken = [value for each in part if (value := each.get(w("id"), "")).isdecimal()]
-    first_id = max(map(int, taken), default=-1) + 1
-    pieces = _cut(pieces, sorted({edge for comment in comments for edge in comment[:2]}))
-    starts, ends = [piece.start for piece in pieces], [piece.end for piece in pieces]
-    for number, comment in enumerate(comments, first_id):
-        identity = {w("id"): str(number)}
-        covered = pieces[bisect_right(ends, comment.start) : bisect_left(starts, comment.end)]
-        package.mark_changed(covered[0].part)
-        first, last = _run_for(covered[0]), _run_for(covered[-1])
+    package.mark_changed(package.main)
+    runs = SplitRuns(reader.pieces, (edge for comment in comments for edge in comment[:2]))
+    for comment in comments:
+        identity = {w("id"): next(ids)}
+        covered = runs.covering(comment.start, comment.end)
+        first, last = anchors.run_for(covered[0]), anchors.run_for(covered[-1])
         first.addprevious(first.makeelement(w("commentRangeStart"), identity))
         reference = last.makeelement(w("r"))
         etree.SubElement(reference, w("commentReference"), identity)
@@ -48,45 +47,65 @@ def add_comments(content: bytes, comments: Sequence[Comment]) -> bytes:
     return package.to_bytes()
 
 
+def signature(package: WordPackage) -> dict[str, str]:
+    """The author and the date of a comment or a tracked change."""
+    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return {package.w("author"): AUTHOR, package.w("date"): now}
+
+
+def _new_comments(
+    package: WordPackage, reader: WordReader, comments: Sequence[Comment]
+) -> list[Comment]:
+    """Leave out each comment that an earlier run wrote, even if its text has been edited since."""
+    part = package.part(package.related(package.main, "comments"))
+    earlier = [c for c in (() if part is None else part) if c.get(package.w("author")) == AUTHOR]
+    places = {reader.comment_starts.get(comment.get(package.w("id"))) for comment in earlier}
+    texts = Counter("".join(comment.itertext("{*}t")) for comment in earlier)
+    new = []
+    for comment in sorted(comments, key=lambda comment: comment.start not in places):
+        text = "".join(map(_one_line, comment.paragraphs))
+        if comment.start in places or texts[text] > 0:
+            texts[text] -= 1
+        else:
+            new.append(comment)
+    return new
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
 def _write(comment: Any, paragraphs: Sequence[str], package: WordPackage) -> None:
-    w, now = package.w, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    comment.attrib.update({w("author"): AUTHOR, w("initials"): "D", w("date"): now})
+    w = package.w
+    comment.attrib.update(signature(package) | {w("initials"): "D"})
     for text in paragraphs:
         run = etree.SubElement(etree.SubElement(comment, w("p")), w("r"))
-        etree.SubElement(run, w("t"), _KEEP_SPACES).text = printable(" ".join(text.split()))
+        etree.SubElement(run, w("t"), KEEP_SPACES).text = _one_line(text)
 
 
-def _run_for(piece: Piece) -> Any:
-    """Word has no comments inside a text box, so they go on the run that holds the box."""
-    return [run for run in piece.element.iterancestors() if name_of(run) == "r"][-1]
+class _Anchors:
+    """Finds the run of the body that a comment goes on.
 
+    The standard allows a comment's range in a text box or a note, but Word ignores it there
+    (MS-OI29500, section 2.1.315). So it goes on the run that holds the box, or on the note's mark.
+    An `altChunk` has no runs, so its comments go on a new empty paragraph before it.
+    """
 
-def _cut(pieces: Sequence[Piece], edges: Sequence[int]) -> list[Piece]:
-    """Split runs, so that each of `edges` lies between two."""
-    cut: list[Piece] = []
-    for piece in pieces:
-        for edge in edges[bisect_left(edges, piece.start) : bisect_left(edges, piece.end)]:
-            if edge > piece.start:
-                element, rest = piece.element, deepcopy(piece.element)
-                element.text, rest.text = (
-                    element.text[: edge - piece.start],
-                    element.text[edge - piece.start :],
-                )
-                for half in (element, rest):
-                    half.attrib.update(_KEEP_SPACES)
-                element.addnext(rest)
-                cut.append(piece._replace(end=edge))
-                piece = piece._replace(start=edge, element=rest)
-            _start_run_at(piece.element)
-        cut.append(piece)
-    return cut
+    def __init__(self, package: WordPackage) -> None:
+        self._w, self._body = package.w, package.part(package.main)
+        marks = self._body.iter(self._w("footnoteReference"), self._w("endnoteReference"))
+        self._marks = {(name_of(mark), mark.get(self._w("id"))): mark for mark in marks}
+        self._added: dict[Any, Any] = {}
 
-
-def _start_run_at(element: Any) -> None:
-    run = element.getparent()
-    if all(name_of(earlier) == "rPr" for earlier in element.itersiblings(preceding=True)):
-        return
-    second = run.makeelement(run.tag, run.attrib)
-    second.extend(deepcopy(child) for child in run if name_of(child) == "rPr")
-    second.extend([element, *element.itersiblings()])
-    run.addnext(second)
+    def run_for(self, piece: Piece) -> Any:
+        element = piece.element
+        for note in element.iterancestors(self._w("footnote"), self._w("endnote")):
+            element = self._marks.get((f"{name_of(note)}Reference", note.get(self._w("id"))))
+            if element is None:  # Nothing in the body refers to this note.
+                element = next(self._body.iterfind("{*}body/*"))
+        if runs := list(element.iterancestors(self._w("r"))):
+            return runs[-1]
+        if element not in self._added:
+            element.addprevious(paragraph := element.makeelement(self._w("p")))
+            self._added[element] = etree.SubElement(paragraph, self._w("r"))
+        return self._added[element]

@@ -7,77 +7,58 @@ every part anew. Here the parts that are not changed keep their bytes.
 import io
 import posixpath
 import zipfile
-import zlib
+from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 from lxml import etree
 
-from dance_plugins.errors import DanceError
+from dance_plugins.text.zip_package import ZipPackage
 
-MAX_UNPACKED_BYTES = 200_000_000
-# A thesis of 300 pages has about a quarter of each.
-MAX_PART_BYTES = 20_000_000
-MAX_TAGS = 1_000_000
-_DAMAGED = "this is not a .docx document, or it is damaged"
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
 _CONTENT_TYPES = "[Content_Types].xml"
-_ZIP_FAULTS = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    NotImplementedError,
-    RuntimeError,
-    ValueError,
-    OSError,
-)
+# The bookmarks, comments and tracked changes of these parts share their ids with the body's.
+_STORIES = ("footnotes", "endnotes", "comments", "header", "footer")
 
 
-class WordPackage:
-    def __init__(self, content: bytes) -> None:
-        try:
-            self._zip = zipfile.ZipFile(io.BytesIO(content))
-        except _ZIP_FAULTS as error:
-            raise DanceError(_DAMAGED) from error
-        if sum(member.file_size for member in self._zip.infolist()) > MAX_UNPACKED_BYTES:
-            raise DanceError(f"the document unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB")
-        self._members = {member.filename.lower(): member for member in self._zip.infolist()}
-        self._parts: dict[str, Any] = {}
+class WordPackage(ZipPackage):
+    def __init__(self, content: bytes, max_characters: int | None = None) -> None:
+        super().__init__(content, ".docx", max_characters)
         self._changed: dict[str, Any] = {}
         self.main = self.related("", "officeDocument") or ""
         root = self.part(self.main)
         if root is None or etree.QName(root).localname != "document":
-            raise DanceError(_DAMAGED)
+            raise self.damaged()
         self.namespace = etree.QName(root).namespace
 
     def w(self, name: str) -> str:
         """The full name of an element or an attribute of WordprocessingML."""
         return f"{{{self.namespace}}}{name}"
 
-    def part(self, name: str | None) -> Any:
-        """The root of an XML part, or None if there is no such part."""
-        key = (name or "").lower()
-        if key not in self._parts and (member := self._members.get(key)):
-            if (
-                member.file_size > MAX_PART_BYTES
-                or (data := self._read(member)).count(b"<") > MAX_TAGS
-            ):
-                limits = f"{MAX_PART_BYTES // 10**6} MB or {MAX_TAGS:,} tags"
-                raise DanceError(f"the document's {name} has over {limits}")
-            try:
-                self._parts[key] = etree.fromstring(data, etree.XMLParser(resolve_entities=False))
-            except etree.XMLSyntaxError as error:
-                raise DanceError(_DAMAGED) from error
-        return self._parts.get(key)
-
     def related(self, source: str, kind: str) -> str | None:
         """The name of the part of a `kind`, such as "styles", that the part `source` refers to."""
-        for relationship in self._relationships(source):
-            if relationship.get("Type", "").endswith(f"/{kind}"):
-                path = posixpath.join(
-                    "/", posixpath.dirname(source), relationship.get("Target", "")
-                )
-                return posixpath.normpath(path).lstrip("/")
-        return None
+        return next(iter(self.all_related(source, kind).values()), None)
+
+    def all_related(self, source: str, kind: str) -> dict[str, str]:
+        """The names of all such parts, by the id of their relationship."""
+        folder = posixpath.join("/", posixpath.dirname(source))
+        return {
+            entry.get("Id"): posixpath.normpath(
+                posixpath.join(folder, entry.get("Target", ""))
+            ).lstrip("/")
+            for entry in self._relationships(source)
+            if entry.get("Type", "").endswith(f"/{kind}")
+        }
+
+    def free_ids(self) -> Iterator[str]:
+        """Yield annotation ids that nothing in the document has."""
+        stories = [name for kind in _STORIES for name in self.all_related(self.main, kind).values()]
+        roots = [root for name in (self.main, *stories) if (root := self.part(name)) is not None]
+        values = (
+            v for root in roots for v in root.xpath("//@w:id", namespaces={"w": self.namespace})
+        )
+        taken = {value.strip().lstrip("+0") or "0" for value in values}
+        return (text for text in map(str, count()) if text not in taken)
 
     def part_to_change(self, kind: str) -> Any:
         """The main part's related part of a `kind`, which is made if there is none."""
@@ -93,7 +74,7 @@ class WordPackage:
 
     def mark_changed(self, name: str) -> Any:
         if (root := self.part(name)) is None:
-            raise DanceError(_DAMAGED)
+            raise self.damaged()
         member = self._members.get(name.lower())
         return self._changed.setdefault(member.filename if member else name, root)
 
@@ -107,13 +88,6 @@ class WordPackage:
                 else:
                     out.writestr(name, self._read(self._zip.getinfo(name)))
         return buffer.getvalue()
-
-    def _read(self, member: zipfile.ZipInfo) -> bytes:
-        try:
-            with self._zip.open(member) as file:
-                return file.read(member.file_size + 1)
-        except _ZIP_FAULTS as error:
-            raise DanceError(_DAMAGED) from error
 
     def _relationships(self, source: str) -> Any:
         root = self.part(_relationships_of(source))

@@ -13,10 +13,12 @@ from dance_plugins.advice.printing import overview
 from dance_plugins.advice.results import Joining
 from dance_plugins.advice.rules import RULES
 from dance_plugins.errors import DanceError
+from dance_plugins.text.document import TooLargeError
 from dance_plugins.text.essay import Essay
-from dance_plugins.text.essay_files import MARKDOWN_SUFFIXES, read_document
+from dance_plugins.text.files import read_document
+from dance_plugins.text.formats import MARKDOWN, format_by_name
 from dance_plugins.text.normal_form import count_tokens
-from dance_plugins.text.word import WordDocument
+from dance_plugins.text.prose import visible_document
 from dance_plugins.web import schemas
 from dance_plugins.web.guards import BODY_SECONDS, MAX_BODY_BYTES
 from dance_plugins.web.work import Check, Lane
@@ -63,15 +65,15 @@ def api(advisor: Advisor, clause_predictor: Any, stopping: threading.Event) -> A
 
     @router.post("/open")
     async def open_file(body: schemas.File, request: Request) -> schemas.OpenedFile:
-        """The text of a .docx, Markdown or plain text file."""
+        """The text of a document in any format that `dance suggest` reads."""
         essay = await short.run(request, _opener(body))
-        blocks = essay.document.blocks if isinstance(essay.document, WordDocument) else ()
+        markdown = format_by_name(body.name) is MARKDOWN
+        blocks = () if markdown else essay.document.blocks
         protected = [
             stretch
             for block in blocks
             for stretch in ([(block.start, block.end)] if block.left_alone_as else block.protected)
         ]
-        markdown = not blocks and body.name.lower().endswith(MARKDOWN_SUFFIXES)
         return schemas.OpenedFile(text=essay.text, markdown=markdown, protected=protected)
 
     @router.post("/comments", response_class=Response)
@@ -119,10 +121,15 @@ def _essay(body: schemas.EssayRequest) -> Essay:
 
 def _opener(file: schemas.File) -> Callable[[Check], Essay]:
     def work(_: Check) -> Essay:
-        document = read_document(file.content, file.name)
+        limit = f"its text has over {MAX_FILE_TEXT_BYTES:,} bytes; `dance suggest` takes any size"
+        try:
+            document = read_document(file.content, file.name, MAX_FILE_TEXT_BYTES)
+        except TooLargeError:
+            raise DanceError(limit) from None
+        if document.has_markup:  # The page's editor shows text, not source.
+            document = visible_document(document)
         if len(document.text.encode(errors="replace")) > MAX_FILE_TEXT_BYTES:
-            limit = f"its text has over {MAX_FILE_TEXT_BYTES:,} bytes"
-            raise DanceError(f"{limit}; `dance suggest` takes any size")
+            raise DanceError(limit)
         return Essay(document)
 
     return work

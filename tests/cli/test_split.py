@@ -3,6 +3,9 @@ import pytest
 from dance_plugins.cli.main import main
 from dance_plugins.data.datasets import SPLITS, read_pairs
 
+# A hundred sources that are each too large for a held-out split.
+LOPSIDED = "\n".join(f"A b {n}.,C d.,so,{n // 2}" for n in range(200))
+
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
@@ -36,12 +39,13 @@ def test_no_pair_is_lost_or_on_two_sides(tmp_path, has_sources):
     [
         ("A b.,C d.,so,x\nE f.,G h.,so,x", "data", "too few for the splits"),
         ("A b.,C d.,,x", "data", 'all.csv:2: "label" is missing'),
-        ("A b.,C d.,so,x", ".", "it exists"),
+        ("A b.,C d.,so,x", ".", "this file exists"),
+        (LOPSIDED, "data", "no pair would go to"),
     ],
 )
 def test_what_is_refused(tmp_path, capsys, text, out, message):
     (tmp_path / "test.jsonl").write_text("mine")
     (tmp_path / "all.csv").write_text(f"first,second,label,source\n{text}")
-    assert main(["split", "all.csv", "--out", out]) == 1
+    assert main(["split", "all.csv", "--out", out, "--test-share", "0.01"]) == 1
     assert message in capsys.readouterr().err
     assert (tmp_path / "test.jsonl").read_text() == "mine" and not (tmp_path / "data").exists()

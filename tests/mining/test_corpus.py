@@ -137,7 +137,7 @@ def test_the_corpus_is_not_mined_when_it_lies_among_the_texts(texts):
 
 def test_files_of_the_user_are_not_written_over(texts, tmp_path):
     (tmp_path / "train.jsonl").write_text("mine")
-    with pytest.raises(DanceError, match="not from a mined corpus"):
+    with pytest.raises(DanceError, match="DAnCE did not write it"):
         mine_corpus(SentenceMiner(), [texts], tmp_path, SHARES)
     assert (tmp_path / "train.jsonl").read_text() == "mine"
 

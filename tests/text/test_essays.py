@@ -7,7 +7,7 @@ from docx.oxml import OxmlElement
 
 from dance_plugins import DanceError
 from dance_plugins.text.essay import Essay
-from dance_plugins.text.essay_files import parse_essay
+from dance_plugins.text.files import parse_essay
 from tests.advising import revised, sites, sure_advisor
 
 FAULT, MENDED = "We left and it was early", "We left, but it was early"

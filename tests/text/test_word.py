@@ -7,8 +7,8 @@ from lxml import etree
 
 from dance_plugins import DanceError
 from dance_plugins.advice.handing_back import commented
-from dance_plugins.text import word_package
-from dance_plugins.text.essay_files import parse_essay
+from dance_plugins.text import zip_package
+from dance_plugins.text.files import parse_essay
 from tests.advising import revised, sure_advisor
 
 USUAL = (
@@ -177,10 +177,13 @@ def test_comments_change_neither_text_nor_formatting(dialect):
     result = commented(essay, sure_advisor().review(essay), "a.docx")
     for part in ("word/document.xml", "word/footnotes.xml"):
         assert characters(result, part) == characters(source, part)
-    assert commented_words(result, "word/document.xml") == ["and", "and", "late,", "and", "and"]
-    assert commented_words(result, "word/footnotes.xml") == ["and"]
+    assert commented_words(result, "word/document.xml") == [
+        *("and", "and", "late,", "and", "and"),
+        " it was hot.",
+    ]
+    assert commented_words(result, "word/footnotes.xml") == []  # Word would ignore it there.
     comments = etree.fromstring(zipfile.ZipFile(io.BytesIO(result)).read("word/comments.xml"))
-    assert [each.get(f"{{{dialect[0]}}}id") for each in comments] == [str(n) for n in range(4, 11)]
+    assert [each.get(f"{{{dialect[0]}}}id") for each in comments] == list("4023569")
 
 
 def test_python_docx_reads_the_comments_and_other_parts_keep_their_bytes():
@@ -201,6 +204,6 @@ def test_a_document_past_the_limits_is_refused(monkeypatch):
         parse_essay(package("<w:p/>" * 1_000_001), "a.docx")
     with pytest.raises(DanceError, match="over 100,000 paragraphs"):
         parse_essay(package("<w:p/>" * 100_001), "a.docx")
-    monkeypatch.setattr(word_package, "MAX_UNPACKED_BYTES", 100)
+    monkeypatch.setattr(zip_package, "MAX_UNPACKED_BYTES", 100)
     with pytest.raises(DanceError, match="unpacks to over"):
         parse_essay(package(""), "a.docx")

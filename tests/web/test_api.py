@@ -3,6 +3,7 @@ import json
 import logging
 import threading
 import time
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
@@ -10,9 +11,11 @@ import pytest
 
 from benchmarks import ESSAY
 from dance_plugins.syntax.pipelines import borrowed_parser
+from dance_plugins.text.document import Block
 from dance_plugins.web import guards
 from dance_plugins.web.guards import MAX_BODY_BYTES
 from tests.advising import sure_advisor
+from tests.text.test_word import package, paragraph, run
 
 JSON = {"Content-Type": "application/json"}
 
@@ -175,3 +178,17 @@ def test_a_long_essay_holds_up_nobody_and_its_work_stops(serve, ending):
         time.sleep(1)
     long.close()
     assert count < 2000
+
+
+@pytest.mark.parametrize("name", ["a.docx", "a.md"])
+def test_a_file_past_the_limit_is_refused_before_it_is_all_parsed(client, monkeypatch, name):
+    lines = ["We left and it was early, as it always is at this time of the year."] * 20_000
+    content = "\n\n".join(lines).encode()
+    content = (
+        package("".join(paragraph(run(line)) for line in lines)) if name == "a.docx" else content
+    )
+    blocks, make = [], Block.__init__
+    monkeypatch.setattr(Block, "__init__", lambda *a, **k: blocks.append(1) or make(*a, **k))
+    answer = client.post("/api/open", json={"name": name, "content": b64encode(content).decode()})
+    assert answer.status_code == 422 and "over 180,000 bytes" in answer.text
+    assert len(blocks) < 3000

@@ -10,9 +10,10 @@ from dance_plugins.experiments.report.blocks import Block, Heading, Picture, to_
 from dance_plugins.experiments.report.contents import describe_method
 from dance_plugins.experiments.report.paper_tables import csv_rows, to_latex
 from dance_plugins.experiments.report.summary import REPORT_FORMAT
-from dance_plugins.storage.reading import open_text
-from dance_plugins.storage.versioned import read_json, write_stored
-from dance_plugins.storage.writing import atomic_path, atomic_write, write_csv
+from dance_plugins.storage.outputs import Content, Outputs
+from dance_plugins.storage.reading import decode
+from dance_plugins.storage.versioned import read_json, stored_text
+from dance_plugins.storage.writing import csv_text
 
 _TITLE = "DAnCE report"
 _MARKDOWN_MARKS = "<!-- dance report -->", "<!-- end of dance report -->"
@@ -20,26 +21,26 @@ _LATEX_MARKS = "% dance report", "% end of dance report"
 
 
 def write_report(
-    report: dict[str, Any], blocks: Sequence[Block], out: Path, mistakes: Sequence[Block] = ()
+    report: dict[str, Any],
+    blocks: Sequence[Block],
+    out: Path,
+    outputs: Outputs,
+    mistakes: Sequence[Block] = (),
+    with_json: bool = True,
 ) -> None:
+    """Write all of a report's files, or none of them."""
     blocks = [describe_method(report), *blocks] if report["datasets"] else blocks
-    for name in report["datasets"]:
-        _check_inside(out, f"tables/{name}.tex")
-    pictures = [block for block in blocks if isinstance(block, Picture)]
-    for picture in pictures:
-        _check_inside(out, picture.path)
-    write_stored(out / "report.json", *REPORT_FORMAT, report, indent=None)
-    for picture in pictures:
-        with atomic_path(out / picture.path) as scratch:
-            scratch.write_bytes(picture.svg)
+    files: dict[str, Content] = {b.path: b.svg for b in blocks if isinstance(b, Picture)}
     for name, dataset in report["datasets"].items():
-        write_csv(out / "tables" / f"{name}.csv", csv_rows(dataset))
-        with atomic_write(out / "tables" / f"{name}.tex") as file:
-            file.write(to_latex(name, report))
-    with atomic_write(out / "report.md") as file:
-        file.write(to_markdown([Heading(_TITLE, 1), *blocks]))
-    with atomic_write(out / "report.html") as file:
-        file.write(to_html(_TITLE, [*blocks, *mistakes]))
+        files[f"tables/{name}.csv"] = csv_text(csv_rows(dataset))
+        files[f"tables/{name}.tex"] = to_latex(name, report)
+    files["report.md"] = to_markdown([Heading(_TITLE, 1), *blocks])
+    files["report.html"] = to_html(_TITLE, [*blocks, *mistakes])
+    if with_json:
+        files["report.json"] = stored_text(*REPORT_FORMAT, report, indent=None)
+    for name in files:
+        _check_inside(out, name)
+    outputs.write({out / name: content for name, content in files.items()})
 
 
 def _check_inside(out: Path, name: str) -> None:
@@ -51,8 +52,8 @@ def _check_inside(out: Path, name: str) -> None:
 
 def insert_tables(report: dict[str, Any], blocks: Sequence[Block], path: Path) -> None:
     """Put the tables between the two marks in a Markdown or a LaTeX file."""
-    with open_text(path) as file:
-        text = file.read()
+    text = decode(path.read_bytes(), str(path))
+    line_end = "\r\n" if "\r\n" in text else "\n"
     if path.suffix.lower() == ".tex":
         start, end = _LATEX_MARKS
         tables = "\n".join(to_latex(name, report) for name in report["datasets"])
@@ -60,11 +61,10 @@ def insert_tables(report: dict[str, Any], blocks: Sequence[Block], path: Path) -
         start, end = _MARKDOWN_MARKS
         tables = to_markdown(block for block in blocks if not isinstance(block, Picture))
     region = re.compile(f"(?<={start}).*?(?={end})", re.DOTALL)
-    text, found = region.subn(lambda _: f"\n\n{tables}\n", text)
+    text, found = region.subn(lambda _: f"\n\n{tables}\n".replace("\n", line_end), text)
     if not found:
         raise input_error(path, None, f"mark the tables' place with {start} and {end}")
-    with atomic_write(path) as file:
-        file.write(text)
+    Outputs(force=True).write({path: text})  # The marks are the user's consent.
 
 
 def read_published(path: Path) -> dict[str, dict[str, float]]:

@@ -5,6 +5,8 @@ from typing import Any
 
 from more_itertools import chunked
 
+from dance_plugins.corpora.pair import as_known
+from dance_plugins.corpora.rows import Layout
 from dance_plugins.data.datasets import read_pairs
 from dance_plugins.errors import input_error
 from dance_plugins.evaluation.scores import confusion_matrix
@@ -13,15 +15,15 @@ from dance_plugins.inference.loading import load_predictor
 _BATCH_SIZE = 64
 
 
-def observed_against_predicted(archive: str, data_path: str) -> dict[str, Any]:
+def observed_against_predicted(archive: str, data_path: str, layout: Layout) -> dict[str, Any]:
     """Count both orders of each pair, since DeSSE leaves a fronted clause first."""
-    pairs = read_pairs(data_path)
+    pairs = read_pairs(data_path, layout)
     for pair in pairs:
         if pair.label is None:
             line = pair.place and pair.place.line
             raise input_error(data_path, line, '"label" is missing or empty; the table needs it')
     predictor = load_predictor(archive)
-    observed = [str(pair.label) for pair in pairs]
+    observed = [as_known(str(pair.label), predictor.labels) for pair in pairs]
     orders = {
         "as_written": [{"first": pair.first, "second": pair.second} for pair in pairs],
         "reversed": [{"first": pair.second, "second": pair.first} for pair in pairs],

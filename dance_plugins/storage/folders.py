@@ -1,0 +1,51 @@
+"""Finding the files in and under a folder."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from dance_plugins.errors import DanceError, input_error
+
+FaultHandler = Callable[[DanceError], None]
+# Hidden files, and the lock files of Microsoft Office.
+_SKIPPED_PREFIXES = (".", "~$")
+# macOS shows a folder with this suffix as one document.
+_BUNDLE_SUFFIXES = (".pages", ".rtfd")
+
+
+def walk_files(path: Path, on_fault: FaultHandler, seen: set[str] | None = None) -> Iterator[Path]:
+    """Yield `path` if it is a file, or else the files under it in order of name.
+
+    Symbolic links are followed, and each file is given once. `seen` holds the real paths that are
+    left out, and gains those that are visited. What cannot be read goes to `on_fault`.
+    """
+    seen = set() if seen is None else seen
+    if (real := os.path.realpath(path)) in seen:
+        return
+    seen.add(real)
+    try:
+        if not path.is_dir() or path.suffix.lower() in _BUNDLE_SUFFIXES:
+            path.stat()  # Raises for a broken link.
+            yield path
+            return
+        children = sorted(c for c in path.iterdir() if not c.name.startswith(_SKIPPED_PREFIXES))
+    except OSError as error:
+        on_fault(input_error(path, None, f"cannot be read ({error.strerror})"))
+        return
+    for child in children:
+        yield from walk_files(child, on_fault, seen)
+
+
+def common_folder(folders: Iterable[Path]) -> Path | None:
+    """The deepest folder that holds all `folders`, or None if they are on different drives."""
+    try:
+        return Path(os.path.commonpath(list(folders)))
+    except ValueError:
+        return None
+
+
+def name_under(root: Path | None, path: Path) -> Path:
+    """An absolute `path` relative to its `common_folder`. Without one, the drive is a folder."""
+    if root is not None:
+        return path.relative_to(root)
+    return Path(path.drive.replace(":", "").strip("\\/"), path.relative_to(path.anchor))

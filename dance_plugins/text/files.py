@@ -1,0 +1,127 @@
+"""Reading documents from files and folders, in any format of the table."""
+
+import io
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+from dance_plugins.errors import DanceError, input_error, printable
+from dance_plugins.storage.folders import FaultHandler, walk_files
+from dance_plugins.storage.reading import decode_text, open_text
+from dance_plugins.text import formats
+from dance_plugins.text.collections import Paragraph, Source
+from dance_plugins.text.document import Document, check_size
+from dance_plugins.text.essay import Essay
+from dance_plugins.text.formats import Format
+from dance_plugins.text.prose import read_prose
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_PIECE_CHARACTERS = 1 << 16
+_MAGIC_BYTES = 8
+# An HTML file may be this many times as long as the limit on its text.
+_MARKUP_ALLOWANCE = 5
+
+
+def documents_in(folder: Path, on_fault: FaultHandler) -> tuple[list[Path], list[Path]]:
+    """Return the documents in and under a folder, and its other files.
+
+    A file in a refused format counts as a document, so that reading it gives the reason.
+    """
+    documents: list[Path] = []
+    others: list[Path] = []
+    for path in walk_files(folder, on_fault):
+        found = formats.format_by_name(path.name)
+        (documents if found and found.is_essay else others).append(path)
+    return documents, others
+
+
+def read_essay(path: Path) -> Essay:
+    return parse_essay(read_content(path), str(path))
+
+
+def read_content(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            _refuse(formats.format_by_name(path.name), str(path))
+        return path.read_bytes()
+    except OSError as error:
+        raise input_error(path, None, f"cannot be read ({error.strerror})") from None
+
+
+def parse_essay(content: bytes, name: str) -> Essay:
+    document = read_document(content, name)
+    try:
+        return Essay(document)
+    except DanceError as error:
+        raise input_error(name, None, str(error)) from None
+
+
+def read_document(content: bytes, name: str, max_characters: int | None = None) -> Document:
+    """Read the content of a file called `name`.
+
+    A text of over `max_characters` raises a `TooLargeError` before most of the work is done.
+    """
+    found = formats.binary_format(content, name)
+    text = "" if found else _decode(content, name, max_characters)
+    found = found or formats.text_format(text[:_PIECE_CHARACTERS], name)
+    _refuse(found, name)
+    try:
+        if found.read_bytes:
+            return found.read_bytes(content, max_characters)
+        check_size(
+            len(text) // (_MARKUP_ALLOWANCE - 1 if found is formats.HTML else 1), max_characters
+        )
+        assert found.read_text is not None
+        return found.read_text(text)
+    except DanceError as error:
+        raise type(error)(printable(f"{name}: {error}")) from None
+
+
+def stream_paragraphs(
+    path: Path, name: str, on_fault: FaultHandler
+) -> Iterator[tuple[Paragraph, IO[str] | None]]:
+    """Yield the prose paragraphs of a file, each with the open file if it is being streamed.
+
+    Their source is `name`, and then `#` and an id if the file holds many documents. A bad record
+    goes to `on_fault`, and a fault that stops the reading is raised.
+    """
+    if not _is_binary(path):
+        with open_text(path) as file:
+            pieces, head = iter(partial(file.readline, _PIECE_CHARACTERS), ""), list[str]()
+            while (not head or head[-1].isspace()) and (piece := next(pieces, "")):
+                head.append(piece)
+            found = formats.text_format("".join(head[-1:]), path.name)
+            if found.stream:
+                paragraphs = found.stream(Source(chain(head, pieces), path, name, on_fault))
+                yield from ((paragraph, file) for paragraph in paragraphs)
+                return
+    document = read_document(read_content(path), str(path))
+    for block in (block for block in document.blocks if not block.left_alone_as):
+        if text := read_prose(document.text, block).text:
+            yield Paragraph(name, text), None
+
+
+def _is_binary(path: Path) -> bool:
+    if not path.is_file():  # Reading from a pipe would use up its first bytes.
+        return path.is_dir()
+    try:
+        with path.open("rb") as file:
+            return formats.binary_format(file.read(_MAGIC_BYTES), path.name) is not None
+    except OSError as error:
+        raise input_error(path, None, f"cannot be read ({error.strerror})") from None
+
+
+def _refuse(found: Format | None, name: str) -> None:
+    if found and found.refusal:
+        raise input_error(name, None, f"this is {found.name}; {found.refusal}")
+
+
+def _decode(content: bytes, name: str, max_characters: int | None) -> str:
+    with decode_text(io.BytesIO(content), name, newline="") as file:
+        text = file.read(-1 if max_characters is None else _MARKUP_ALLOWANCE * max_characters)
+    if len(_CONTROL.findall(text)) > max(2, len(text) // 100):
+        raise input_error(name, None, "this is not a text file; save it as UTF-8 text")
+    return text

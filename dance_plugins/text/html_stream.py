@@ -1,0 +1,60 @@
+"""The paragraphs of an HTML file of any size, without offsets. It is the miner's fast path."""
+
+from collections.abc import Iterable, Iterator
+
+from lxml import etree
+from lxml.html.defs import block_tags
+
+from dance_plugins.text.word_lists import words
+
+# A line break parts no paragraph: old books have one at the end of every line.
+BLOCK_TAGS = block_tags | words("body main article section aside figure details summary")
+_NOT_PROSE = words(
+    """head title script style template noscript nav h1 h2 h3 h4 h5 h6 sup svg math button select
+    textarea figcaption caption"""
+)
+
+
+class _Collector:
+    """The target of lxml's parser, which mends the markup and reads the entities."""
+
+    def __init__(self) -> None:
+        self.finished: list[str] = []
+        self._pieces: list[str] = []
+        self._hidden_depth = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._part(tag)
+        if self._hidden_depth or tag in _NOT_PROSE or "pagenum" in attributes.get("class", ""):
+            self._hidden_depth += 1
+
+    def end(self, tag: str) -> None:
+        self._part(tag)
+        self._hidden_depth = max(0, self._hidden_depth - 1)
+
+    def data(self, text: str) -> None:
+        if not self._hidden_depth:
+            self._pieces.append(text)
+
+    def close(self) -> None:
+        if text := " ".join("".join(self._pieces).split()):
+            self.finished.append(text)
+        self._pieces.clear()
+
+    def _part(self, tag: str) -> None:
+        if tag in BLOCK_TAGS:
+            self.close()
+        elif tag == "br":
+            self.data(" ")
+
+
+def html_paragraphs(pieces: Iterable[str]) -> Iterator[str]:
+    """Stream the paragraphs, each on one line, without headings, scripts and marks of notes."""
+    collector = _Collector()
+    parser = etree.HTMLParser(target=collector, huge_tree=True)
+    for piece in pieces:
+        parser.feed(piece)
+        yield from collector.finished
+        collector.finished.clear()
+    parser.close()
+    yield from collector.finished
