@@ -8,7 +8,12 @@ VERSION = re.findall(r'VERSION = "(.+)"', (ROOT / "dance_plugins/settings.py").r
 # The wheel carries these folders inside the package; see dance_plugins/storage/bundled.py.
 BUNDLED = {
     f"dance_plugins._bundled.{folder.replace('/', '.')}": folder
-    for folder in ("training_configs", "training_configs/parts", "fixtures/sample")
+    for folder in (
+        "training_configs",
+        "training_configs/parts",
+        "training_configs/text",
+        "fixtures/sample",
+    )
 }
 
 setup(

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from dance_plugins.advice.casing import capitalize, in_case_of
 from dance_plugins.advice.lexicon import OFFERED_OPENERS, PARENTHETICALS, SENSES, SENTENCES
 from dance_plugins.advice.parsed import Parsed
 from dance_plugins.advice.results import Edit
@@ -14,6 +13,7 @@ from dance_plugins.corpora.pair import NO_CONNECTIVE, Pair
 from dance_plugins.discourse.connection import Connection
 from dance_plugins.discourse.inventory import SUBORDINATORS, Position
 from dance_plugins.discourse.mentions import may_open_with_connective
+from dance_plugins.syntax.casing import capitalize, in_case_of
 from dance_plugins.syntax.verbs import heads_clause, heads_command
 from dance_plugins.text.prose import Prose
 from dance_plugins.text.word_lists import any_of

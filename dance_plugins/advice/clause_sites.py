@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from dance_plugins.advice.casing import in_case_of
 from dance_plugins.advice.lexicon import (
     CLAUSES,
     OFFERED_COORDINATORS,
@@ -23,6 +22,7 @@ from dance_plugins.advice.site import Site, clause_pair
 from dance_plugins.discourse.connection import Connection
 from dance_plugins.discourse.inventory import CONNECTIVES, COORDINATORS, SUBORDINATORS, Position
 from dance_plugins.discourse.sides import PAUSES
+from dance_plugins.syntax.casing import in_case_of
 from dance_plugins.syntax.verbs import heads_clause, heads_command, subject_of, tensed_word
 from dance_plugins.text.prose import Prose
 from dance_plugins.text.word_lists import words

@@ -1,7 +1,7 @@
 """From an essay to its sites and its faults, a batch of sentences at a time."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -14,12 +14,11 @@ from dance_plugins.advice.run_ons import run_ons
 from dance_plugins.advice.site import Fault, Site
 from dance_plugins.advice.subordinators import subordinator_faults
 from dance_plugins.discourse.inventory import Position
-from dance_plugins.syntax.pipelines import borrowed_parser
+from dance_plugins.syntax.pipelines import borrowed_parser, parse_sentences
 from dance_plugins.text.essay import Essay, Sentence
 
 if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc
+    pass
 
 MAX_PLACES_A_SENTENCE = 20
 # Requests share the parser, and none holds it for longer than these take.
@@ -75,11 +74,3 @@ def _examine(parsed: Parsed, found: Found, openers: Openers) -> None:
 
 def find_sites(essay: Essay) -> Iterator[Site]:
     return (site for found in examine(essay) for site in found.sites)
-
-
-def parse_sentences(nlp: "Language", texts: Sequence[str]) -> "list[Doc]":
-    docs = [nlp.make_doc(text) for text in texts]
-    for doc in docs:
-        for token in doc[1:]:
-            token.is_sent_start = False
-    return list(nlp.pipe(docs))

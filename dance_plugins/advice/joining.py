@@ -5,9 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from dance_plugins.advice import lexicon
-from dance_plugins.advice.casing import capitalize, in_mid_sentence
 from dance_plugins.advice.decisions import MOST_SUGGESTIONS, possible_here, relation_probabilities
-from dance_plugins.advice.finding import parse_sentences
 from dance_plugins.advice.lexicon import CLAUSES, SENTENCES
 from dance_plugins.advice.results import Joining, Link
 from dance_plugins.advice.site import nearest_words
@@ -17,7 +15,8 @@ from dance_plugins.discourse.inventory import CONNECTIVES, Position
 from dance_plugins.discourse.mentions import Mention, may_open_with_connective, mention_at
 from dance_plugins.errors import DanceError
 from dance_plugins.inference.scorer import Scorer
-from dance_plugins.syntax.pipelines import borrowed_parser
+from dance_plugins.syntax.casing import capitalize, in_mid_sentence
+from dance_plugins.syntax.pipelines import borrowed_parser, parse_sentences
 from dance_plugins.text.language import NOT_ENGLISH, is_foreign
 from dance_plugins.text.word_lists import words
 from dance_plugins.text.wrapping import ends_sentence

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from dance_plugins.advice.casing import in_mid_sentence
 from dance_plugins.advice.results import Edit
 from dance_plugins.advice.site import Choice
 from dance_plugins.corpora.pair import NO_CONNECTIVE
 from dance_plugins.discourse.connection import Connection
 from dance_plugins.discourse.finder import find_connections
+from dance_plugins.syntax.casing import in_mid_sentence
 from dance_plugins.text.document import Stretch
 from dance_plugins.text.essay import Sentence
 from dance_plugins.text.prose import Prose

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from dance_plugins.advice.casing import in_case_of
 from dance_plugins.advice.parsed import Parsed
 from dance_plugins.advice.site import Fault
+from dance_plugins.syntax.casing import in_case_of
 from dance_plugins.syntax.verbs import heads_clause, is_verb, subject_of, tensed_word
 from dance_plugins.text.word_lists import any_of
 

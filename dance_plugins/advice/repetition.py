@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from dance_plugins.advice.casing import capitalize
 from dance_plugins.advice.parsed import Parsed
 from dance_plugins.advice.site import Fault
 from dance_plugins.discourse.inventory import CONNECTIVES, Position
+from dance_plugins.syntax.casing import capitalize
 
 _SENTENCES = 6
 _USES = 3

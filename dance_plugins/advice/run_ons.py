@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from dance_plugins.advice.casing import capitalize
 from dance_plugins.advice.lexicon import CLAUSES
 from dance_plugins.advice.parsed import Parsed
 from dance_plugins.advice.site import Fault, Site, clause_pair
@@ -19,6 +18,7 @@ from dance_plugins.discourse.inventory import (
     SUBORDINATORS,
 )
 from dance_plugins.discourse.mentions import mention_at
+from dance_plugins.syntax.casing import capitalize
 from dance_plugins.syntax.independence import first_word, main_clauses
 from dance_plugins.syntax.verbs import coordinate_clauses, heads_clause, subject_of, tensed_word
 from dance_plugins.text.word_lists import words

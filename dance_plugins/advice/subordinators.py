@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from dance_plugins.advice.casing import capitalize, in_case_of
 from dance_plugins.advice.parsed import Parsed
 from dance_plugins.advice.site import Choice, Fault
 from dance_plugins.discourse.inventory import CONNECTIVES
 from dance_plugins.discourse.mentions import may_open_with_connective
+from dance_plugins.syntax.casing import capitalize, in_case_of
 from dance_plugins.syntax.verbs import (
     FINITE_TAGS,
     heads_clause,

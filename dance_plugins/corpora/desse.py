@@ -6,6 +6,7 @@ import os
 from dance_plugins.corpora.pair import Pair, make_pair
 from dance_plugins.corpora.rows import Layout, read_rows
 from dance_plugins.storage.downloads import Published
+from dance_plugins.storage.reading import open_text
 
 _SHA256 = {
     "ANNESE_train_fix_5.csv": "03fd1a5ab5ec76d11f07379a3dc7f422df2694e22a923e0a17b9f508f498a84d",
@@ -15,6 +16,11 @@ _SHA256 = {
 }
 FILES = Published(
     "desse", "serenayj/DeSSE/07862e5d90cb1e7691616d05e8c7c783b0f597f9/TextGraphs2021", _SHA256
+)
+_SENTENCES = Published(
+    "desse",
+    "serenayj/DeSSE/07862e5d90cb1e7691616d05e8c7c783b0f597f9/ACL2021",
+    {"train.complex": "8be1380abfc8b3f5b5d0f55cc5e379ecdff772238772c34a7b707d2bd8a1f19a"},
 )
 _LAYOUT = Layout(columns={"id": 0, "first": 1, "second": 2, "label": 3})
 _ONE_IN_VALIDATION = 10
@@ -35,6 +41,12 @@ def read_desse_file(path: str | os.PathLike[str]) -> list[Pair]:
         make_pair({"source": row.get("id", "").partition("_")[0], **row}, place)
         for row, place in read_rows(path, _LAYOUT)
     ]
+
+
+def read_student_sentences() -> list[str]:
+    """Read the students' sentences as they wrote them. Some of them are run-ons."""
+    with open_text(_SENTENCES.file("train.complex", "student_sentences.txt")) as file:
+        return [line.strip() for line in file if line.strip()]
 
 
 def _in_validation(pair: Pair) -> bool:

@@ -10,13 +10,13 @@ from allennlp.data import DatasetReader, Field, Token, Vocabulary
 from allennlp.data.fields import MetadataField
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from overrides import overrides
-from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerFast
+from transformers import PreTrainedTokenizerFast
 
 from dance_plugins.corpora.cloze import JOINS, ClozeWriter
 from dance_plugins.corpora.pair import Pair
 from dance_plugins.data.fields import ClauseField, ColumnIndexer
 from dance_plugins.data.pair_reader import PairReader
-from dance_plugins.data.pretrained import loading
+from dance_plugins.data.pretrained import load_fast_tokenizer
 from dance_plugins.settings import DEFAULT_TRANSFORMER
 
 
@@ -53,17 +53,9 @@ class ClozeReader(PairReader):
     ) -> None:
         if join not in JOINS:
             raise ConfigurationError(f'join is "clauses" or "sentences", not "{join}"')
-        with loading(model_name, kwargs.get("serialization_dir")) as (location, options):
-            pieces = AutoTokenizer.from_pretrained(location, **options)
-            positions = AutoConfig.from_pretrained(location, **options).max_position_embeddings
-        if pieces.mask_token_id is None or not pieces.is_fast:
-            raise ConfigurationError(
-                f"{model_name} is no masked language model with a fast tokenizer"
-            )
+        pieces, self.max_pieces = load_fast_tokenizer(model_name, kwargs.get("serialization_dir"))
         indexer = _PieceIndexer(pieces.mask_token_id)
         super().__init__(**{**kwargs, "token_indexers": {"pieces": indexer}})
-        # RoBERTa keeps two positions for itself.
-        self.max_pieces = min(pieces.model_max_length, positions - 2)
         self.tokenizer = pieces.backend_tokenizer
         self.writer = ClozeWriter(
             self.tokenizer, pieces.mask_token_id, self.max_pieces, join, context

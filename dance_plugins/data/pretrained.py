@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from transformers import AutoConfig
+from allennlp.common.checks import ConfigurationError
+from transformers import AutoConfig, AutoTokenizer
 
 from dance_plugins.errors import DanceError
 from dance_plugins.settings import PINNED_REVISIONS
@@ -55,6 +56,16 @@ def loading(model_name: str, serialization_dir: str | None) -> Iterator[Pretrain
             f"cannot load the transformer {model_name}. It must be a folder, or a model on "
             f"huggingface.co, which needs a connection on first use. ({error})"
         ) from error
+
+
+def load_fast_tokenizer(model_name: str, serialization_dir: str | None) -> tuple[Any, int]:
+    """Return a masked language model's tokenizer, and the most pieces that the model can read."""
+    with loading(model_name, serialization_dir) as (location, options):
+        tokenizer = AutoTokenizer.from_pretrained(location, **options)
+        positions = AutoConfig.from_pretrained(location, **options).max_position_embeddings
+    if tokenizer.mask_token_id is None or not tokenizer.is_fast:
+        raise ConfigurationError(f"{model_name} is no masked language model with a fast tokenizer")
+    return tokenizer, min(tokenizer.model_max_length, positions - 2)  # RoBERTa reserves two.
 
 
 def _revision(model_name: str, serialization_dir: str | None) -> str | None:

@@ -48,7 +48,7 @@ class BlankEncoder(nn.Module):
             transformer.pooler = None  # Never used, and not a part of a masked language model.
         if trainable_layers is not None:
             transformer.requires_grad_(False)
-            for layer in _top_layers(transformer, trainable_layers):
+            for layer in top_layers(transformer, trainable_layers):
                 layer.requires_grad_(True)
         frozen = {key: p for key, p in self.named_parameters() if not p.requires_grad}
         self.fingerprint = Fingerprint(frozen, name)
@@ -104,7 +104,7 @@ def _keep_blanks(_: nn.Module, inputs: tuple[Tensor, ...]) -> tuple[Tensor, ...]
     return inputs if at_blank is None else tuple(x[at_blank].unsqueeze(1) for x in inputs)
 
 
-def _top_layers(transformer: Any, count: int) -> list[nn.Module]:
+def top_layers(transformer: Any, count: int) -> list[nn.Module]:
     if count == 0:
         return []
     total = transformer.config.num_hidden_layers

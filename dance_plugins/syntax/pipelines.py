@@ -1,7 +1,7 @@
 """Loading spaCy pipelines."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,7 @@ from dance_plugins.settings import DEFAULT_SPACY_MODEL
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
     from spacy.vectors import Vectors
 
 _NOT_FOR_PARSING = ("ner", "lemmatizer", "attribute_ruler", "senter")
@@ -45,6 +46,15 @@ def borrowed_parser(name: str = DEFAULT_SPACY_MODEL) -> Iterator["Language"]:
     """A tagger and parser that forgets the block's new words. No `Doc` may outlive the block."""
     with _PARSER_LOCK, (nlp := load_spacy(name, _NOT_FOR_PARSING)).memory_zone():
         yield nlp
+
+
+def parse_sentences(nlp: "Language", texts: Iterable[str]) -> "list[Doc]":
+    """Parse each text as exactly one sentence."""
+    docs = [nlp.make_doc(text) for text in texts]
+    for doc in docs:
+        for token in doc[1:]:
+            token.is_sent_start = False
+    return list(nlp.pipe(docs))
 
 
 @cache

@@ -1,0 +1,55 @@
+"""Running text as a transformer's word pieces, in windows that fit the model."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+# Curly marks become straight ones. No offset changes.
+_STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
+
+
+class Pieces(NamedTuple):
+    ids: list[int]
+    starts: list[int]
+    """The offset of each piece's first character, not counting a space before it."""
+
+
+class Window(NamedTuple):
+    ids: list[int]
+    """With the model's opening and closing pieces."""
+    kept: slice
+    """The positions in `ids` that this window is responsible for. The rest is context."""
+
+
+class PieceSplitter:
+    """Splits text with a Hugging Face tokenizer. A special token in the text is ordinary text."""
+
+    def __init__(self, tokenizer: "Tokenizer", max_pieces: int) -> None:
+        self.tokenizer, self.max_pieces = tokenizer, max_pieces
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True
+        sample = tokenizer.encode("a")
+        words = [i for i, special in enumerate(sample.special_tokens_mask) if not special]
+        self._opening, self._closing = sample.ids[: words[0]], sample.ids[words[-1] + 1 :]
+
+    def split(self, text: str) -> Pieces:
+        encoding = self.tokenizer.encode(text.translate(_STRAIGHT), add_special_tokens=False)
+        starts = [start + (text[start : start + 1] == " ") for start, _ in encoding.offsets]
+        return Pieces(encoding.ids, starts)
+
+    def windows(self, ids: list[int]) -> Iterator[Window]:
+        """Cover `ids` with windows. Where a text is cut, each side gets an eighth as context."""
+        room = self.max_pieces - len(self._opening) - len(self._closing)
+        done, margin = 0, room // 8
+        while done < len(ids):
+            start = max(0, done - margin)
+            stop = min(len(ids), start + room)
+            end = stop if stop == len(ids) else stop - margin
+            shift = len(self._opening) - start
+            yield Window(
+                [*self._opening, *ids[start:stop], *self._closing], slice(done + shift, end + shift)
+            )
+            done = end

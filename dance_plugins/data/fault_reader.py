@@ -1,0 +1,114 @@
+"""The DatasetReader that turns clean text into training data for the fault tagger."""
+
+import glob
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import torch
+from allennlp.data import DatasetReader, Field, Instance
+from allennlp.data.fields import TensorField
+from more_itertools import chunked
+from overrides import overrides
+
+from dance_plugins.corpora.pieces import PieceSplitter
+from dance_plugins.data.pretrained import load_fast_tokenizer
+from dance_plugins.errors import DanceError, input_error
+from dance_plugins.faults.corruption import corrupt
+from dance_plugins.faults.draft import TaggedText
+from dance_plugins.faults.tags import TAGS, Tag
+from dance_plugins.mining.inputs import Inputs
+from dance_plugins.settings import MODERN_BERT
+from dance_plugins.syntax.pipelines import borrowed_parser, parse_sentences
+from dance_plugins.text.normal_form import plain_form
+from dance_plugins.text.segmentation import sentence_spans
+
+IGNORED = -100
+"""The tag of a position that the loss leaves out."""
+_PARAGRAPHS_AT_ONCE = 64
+
+
+@DatasetReader.register("linking_faults")
+class FaultReader(DatasetReader):
+    """Reads clean paragraphs, plants linking faults in them, and tags the faulty places.
+
+    A data path is a file or a folder in any format that `dance mine` reads, and a file's suffix
+    may be left out. The faults are fused sentences, comma splices, fragments, a dropped "and" and
+    a swapped connective. Slips such as misspellings and missing commas are added without a tag.
+
+    Registered as a `DatasetReader` with the name "linking_faults".
+
+    # Parameters
+
+    model_name : `str`, optional (default = `"answerdotai/ModernBERT-base"`)
+        The transformer whose word pieces are tagged: a name on huggingface.co, or a folder.
+    copies : `int`, optional (default = `1`)
+        How many versions of each paragraph to make, each with other faults.
+    fault_rate : `float`, optional (default = `1.0`)
+        A factor on the chance of a fault. At 1, about 45% of sentence boundaries become run-ons.
+    slip_rate : `float`, optional (default = `1.0`)
+        A factor on the chance that a paragraph gets slips. At 1, that chance is 60%.
+    max_pieces : `int`, optional (default = `256`)
+        The most word pieces in an instance. A longer paragraph becomes overlapping instances.
+    seed : `int`, optional (default = `0`)
+        The seed of the faults and the slips.
+    """
+
+    def __init__(
+        self,
+        model_name: str = MODERN_BERT,
+        copies: int = 1,
+        fault_rate: float = 1.0,
+        slip_rate: float = 1.0,
+        max_pieces: int = 256,
+        seed: int = 0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        tokenizer, limit = load_fast_tokenizer(model_name, self.serialization_dir)
+        self.splitter = PieceSplitter(tokenizer.backend_tokenizer, min(max_pieces, limit))
+        self._copies, self._rates, self._seed = copies, (fault_rate, slip_rate), seed
+
+    @overrides(check_signature=False)
+    def _read(self, file_path: Any) -> Iterator[Instance]:
+        for tagged in self.read_tagged(str(file_path)):
+            yield from self.text_to_instances(*tagged)
+
+    def read_tagged(self, path: str) -> Iterator[TaggedText]:
+        generator, inputs = Random(self._seed), Inputs(_find(path))
+        texts = (plain_form(each.text) for batch in inputs.batches() for each in batch.paragraphs)
+        for chunk in chunked(filter(None, texts), _PARAGRAPHS_AT_ONCE):
+            paragraphs = [[text[a:b] for a, b in sentence_spans(text)] for text in chunk]
+            with borrowed_parser() as nlp:
+                docs = iter(parse_sentences(nlp, (s for each in paragraphs for s in each)))
+                parses = [[next(docs) for _ in paragraph] for paragraph in paragraphs]
+                made = [corrupt(p, generator, *self._rates) for p in parses * self._copies]
+            yield from made
+        if inputs.faults or not inputs.characters:
+            raise DanceError("\n  ".join(inputs.faults or [f"{path}: there is no text in it"]))
+
+    def text_to_instances(
+        self, text: str, tags: dict[int, Tag] | None = None
+    ) -> Iterator[Instance]:
+        """Yield an instance for each window of a paragraph. `tags` are by character offset."""
+        ids, starts = self.splitter.split(text)
+        by_piece = iter([TAGS.index((tags or {}).get(start, Tag.NONE)) for start in starts])
+        for window in self.splitter.windows(ids):
+            fields: dict[str, Field] = {
+                "ids": TensorField(torch.tensor(window.ids)),
+                "mask": TensorField(torch.ones(len(window.ids), dtype=torch.bool)),
+            }
+            if tags is not None:
+                gold = torch.full((len(window.ids),), IGNORED)
+                gold[window.kept] = torch.tensor([next(by_piece) for _ in window.ids[window.kept]])
+                fields["tags"] = TensorField(gold, padding_value=IGNORED)
+            yield Instance(fields)
+
+
+def _find(path: str) -> list[Path]:
+    given = Path(path).expanduser()
+    found = [given] if given.exists() else sorted(given.parent.glob(f"{glob.escape(given.name)}.*"))
+    if not found:
+        raise input_error(path, None, "no such file or folder, with or without a suffix")
+    return found

@@ -1,0 +1,1 @@
+"""Synthetic linking faults and learners' slips, from which the fault tagger learns."""

@@ -1,0 +1,60 @@
+"""The predictor of the fault tagger."""
+
+import numpy as np
+import torch
+from allennlp.common import JsonDict
+from allennlp.predictors import Predictor
+from overrides import overrides
+
+from dance_plugins.data.fault_reader import FaultReader
+from dance_plugins.errors import DanceError
+from dance_plugins.faults.tags import TAGS, Tag
+from dance_plugins.predictors.text_predictor import PREDICTION_FORMAT_VERSION
+
+_LOWEST_LISTED = 0.1
+
+
+@Predictor.register("linking_faults")
+class FaultPredictor(Predictor):
+    """Lists the probable linking faults of the paragraph in the field `text`.
+
+    Each of the `faults` has a `tag`, a `probability` of at least 0.1, and the `offset` of the word
+    after the faulty place. The probabilities reflect the high rate of faults in training.
+
+    Registered as a `Predictor` with the name "linking_faults".
+    """
+
+    _dataset_reader: FaultReader
+
+    @property
+    def reader(self) -> FaultReader:
+        return self._dataset_reader
+
+    def predict(self, text: str) -> JsonDict:
+        return self.predict_json({"text": text})
+
+    @overrides
+    def predict_json(self, inputs: JsonDict) -> JsonDict:
+        if not isinstance(text := inputs.get("text"), str) or not text.strip():
+            raise DanceError('"text": expected a paragraph')
+        splitter = self.reader.splitter
+        ids, starts = splitter.split(text)
+        rows = [row for w in splitter.windows(ids) for row in self.probabilities(w.ids)[w.kept]]
+        faults = [
+            {"offset": start, "tag": tag.value, "probability": float(probability)}
+            for start, row in zip(starts, rows, strict=True)
+            for tag, probability in zip(TAGS, row, strict=True)
+            if tag != Tag.NONE and probability >= _LOWEST_LISTED
+        ]
+        return inputs | {"faults": faults, "format_version": PREDICTION_FORMAT_VERSION}
+
+    @overrides
+    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
+        return list(map(self.predict_json, inputs))
+
+    @torch.no_grad()
+    def probabilities(self, ids: list[int]) -> np.ndarray:
+        """The (pieces, tags) probabilities of one window."""
+        batch = torch.tensor([ids], device=next(self._model.parameters()).device)
+        output = self._model(batch, torch.ones_like(batch, dtype=torch.bool))
+        return output["probabilities"][0].cpu().numpy()
