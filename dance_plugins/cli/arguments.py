@@ -95,7 +95,7 @@ def add_package_option(parser: argparse.ArgumentParser) -> None:
 
 
 def default_threads(jobs: int = 1) -> int:
-    from dance_plugins.mining.workers import available_cores
+    from dance_plugins.jobs.workers import available_cores
 
     asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     return max(1, int(asked) if asked.isdecimal() else available_cores() // jobs)

@@ -125,11 +125,11 @@ def _connectives(sets: Mapping[str, tuple[str, ...]], text: str) -> tuple[str, .
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from dance_plugins.jobs.workers import available_cores
     from dance_plugins.mining.clause_miner import ClauseMiner
     from dance_plugins.mining.corpus import mine_corpus
     from dance_plugins.mining.sentence_miner import SentenceMiner
     from dance_plugins.mining.splits import read_groups, split_shares
-    from dance_plugins.mining.workers import available_cores
 
     miner: Miner
     if arguments.unit == "clauses":

@@ -33,7 +33,7 @@ class PieceSplitter:
         tokenizer.encode_special_tokens = True
         sample = tokenizer.encode("a")
         words = [i for i, special in enumerate(sample.special_tokens_mask) if not special]
-        self._opening, self._closing = sample.ids[: words[0]], sample.ids[words[-1] + 1 :]
+        self.opening, self.closing = sample.ids[: words[0]], sample.ids[words[-1] + 1 :]
 
     def split(self, text: str) -> Pieces:
         encoding = self.tokenizer.encode(text.translate(_STRAIGHT), add_special_tokens=False)
@@ -42,14 +42,14 @@ class PieceSplitter:
 
     def windows(self, ids: list[int]) -> Iterator[Window]:
         """Cover `ids` with windows. Where a text is cut, each side gets an eighth as context."""
-        room = self.max_pieces - len(self._opening) - len(self._closing)
+        room = self.max_pieces - len(self.opening) - len(self.closing)
         done, margin = 0, room // 8
         while done < len(ids):
             start = max(0, done - margin)
             stop = min(len(ids), start + room)
             end = stop if stop == len(ids) else stop - margin
-            shift = len(self._opening) - start
+            shift = len(self.opening) - start
             yield Window(
-                [*self._opening, *ids[start:stop], *self._closing], slice(done + shift, end + shift)
+                [*self.opening, *ids[start:stop], *self.closing], slice(done + shift, end + shift)
             )
             done = end

@@ -15,7 +15,7 @@ from dance_plugins.storage.reading import uncompressed_name
 logger = logging.getLogger(__name__)
 
 
-def _checksums(name: str) -> dict[str, str]:
+def read_checksums(name: str) -> dict[str, str]:
     lines = Path(__file__).with_name(f"{name}.sha256").read_text(encoding="utf-8").splitlines()
     return {file: checksum for checksum, file in map(str.split, lines)}
 
@@ -25,7 +25,7 @@ _FICTION = (
     "235bfe2dd0645dad7ba162f48edf137e8f772f01/dataset_Gutenberg_Corpus-subset_English_Fiction_1k"
 )
 FICTION = Published(
-    "fiction", f"{_FICTION}/Gutenberg_19th_century_English_Fiction", _checksums("fiction")
+    "fiction", f"{_FICTION}/Gutenberg_19th_century_English_Fiction", read_checksums("fiction")
 )
 AUTHORS = Published(
     "",
@@ -35,7 +35,7 @@ AUTHORS = Published(
 WIKIPEDIA = Published(
     "wikipedia",
     "JohanMadsen/02807_Project/acb54d6bfce26289b151b0b1a91ed74acbaf6774/Data/Dataset1",
-    _checksums("wikipedia"),
+    read_checksums("wikipedia"),
 )
 _BOOK_NUMBER = re.compile(r"pg\d+")
 _NO_AUTHOR = "unknown"

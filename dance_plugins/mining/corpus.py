@@ -13,11 +13,11 @@ from typing import Any
 from tqdm import tqdm
 
 from dance_plugins.errors import DanceError
+from dance_plugins.jobs.workers import Workers, start_workers
 from dance_plugins.mining.inputs import Batch, Inputs
 from dance_plugins.mining.pairs import LeftOut, Miner
 from dance_plugins.mining.splits import assign_splits, group_of
 from dance_plugins.mining.store import MinedBatch, PairStore, digest, open_store
-from dance_plugins.mining.workers import Workers, start_workers
 from dance_plugins.settings import VERSION
 from dance_plugins.storage.outputs import Outputs
 from dance_plugins.text.collections import Paragraph

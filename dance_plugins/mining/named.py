@@ -16,12 +16,12 @@ from dance_plugins.corpora.pair import Pair
 from dance_plugins.corpora.pair_files import read_pair_file
 from dance_plugins.discourse.inventory import label_set
 from dance_plugins.errors import DanceError
+from dance_plugins.jobs.workers import available_cores
 from dance_plugins.mining.clause_miner import ClauseMiner
 from dance_plugins.mining.corpus import MANIFEST, mine_corpus
 from dance_plugins.mining.pairs import Miner
 from dance_plugins.mining.sentence_miner import SentenceMiner
 from dance_plugins.mining.splits import split_shares
-from dance_plugins.mining.workers import available_cores
 from dance_plugins.settings import cache_dir, data_dir
 from dance_plugins.storage.downloads import Published
 from dance_plugins.storage.reading import checksum

@@ -51,7 +51,7 @@ class ClozeTransformer(ConnectiveModel):
         with loading(model_name, self.serialization_dir) as pretrained:
             kind = AutoModelForMaskedLM if word_scores else AutoModel
             loaded = kind.from_pretrained(pretrained.location, **pretrained.model_options())
-            pieces = _label_pieces(pretrained, self.labels) if word_scores else None
+            pieces = label_pieces(pretrained, self.labels) if word_scores else None
         self.encoder = BlankEncoder(
             loaded.base_model, model_name, trainable_layers, output_layers, int8, normalize_layers
         )
@@ -106,7 +106,7 @@ class ClozeTransformer(ConnectiveModel):
         return upload(torch.stack(vectors), device)
 
 
-def _label_pieces(pretrained: Pretrained, labels: list[str]) -> list[list[int]]:
+def label_pieces(pretrained: Pretrained, labels: list[str]) -> list[list[int]]:
     """For each label, those of "but" and "But" that are one word piece."""
     tokenizer, pieces = AutoTokenizer.from_pretrained(pretrained.location, **pretrained.options), []
     for label in labels:

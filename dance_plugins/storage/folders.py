@@ -13,6 +13,11 @@ _SKIPPED_PREFIXES = (".", "~$")
 _BUNDLE_SUFFIXES = (".pages", ".rtfd")
 
 
+def raise_fault(fault: DanceError) -> None:
+    """The `FaultHandler` of a caller that cannot go on without a file."""
+    raise fault
+
+
 def walk_files(path: Path, on_fault: FaultHandler, seen: set[str] | None = None) -> Iterator[Path]:
     """Yield `path` if it is a file, or else the files under it in order of name.
 

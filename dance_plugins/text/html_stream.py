@@ -52,6 +52,7 @@ def html_paragraphs(pieces: Iterable[str]) -> Iterator[str]:
     """Stream the paragraphs, each on one line, without headings, scripts and marks of notes."""
     collector = _Collector()
     parser = etree.HTMLParser(target=collector, huge_tree=True)
+    parser.feed("")  # lxml refuses to close a parser that was never fed.
     for piece in pieces:
         parser.feed(piece)
         yield from collector.finished

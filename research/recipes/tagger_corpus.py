@@ -30,7 +30,7 @@ _ONE_IN_VALIDATION = 30
 
 
 def ranked_student_sentences() -> list[str]:
-    """DeSSE's sentences in an order that is random but fixed. Training takes them from the front."""
+    """DeSSE's sentences in a fixed random order. Training takes them from the front."""
     return sorted(set(read_student_sentences()), key=lambda text: (zlib.crc32(text.encode()), text))
 
 

@@ -178,7 +178,7 @@ def test_a_cluster_gives_the_same_corpus_though_a_worker_is_killed(ledger, tmp_p
 
 def test_a_scheduler_that_does_not_answer_is_named(story, tmp_path, capsys, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("dance_plugins.mining.workers._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("dance_plugins.jobs.workers._CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"

@@ -142,3 +142,8 @@ def test_each_file_is_read_once_under_a_name_of_its_own(tmp_path):
         [Paragraph("x/book.txt", "One."), Paragraph("y/book.txt", "Two.")],
         [],
     )
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.html", "a.jsonl", "a.md", "a.tex"])
+def test_an_empty_file_has_no_paragraphs(tmp_path, name):
+    assert read(write(tmp_path / name, "")) == ([], [])

@@ -1,0 +1,124 @@
+"""Documents with discourse relations in the standoff format of the PDTB-3, and the GDTB corpus."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from dance_plugins.corpora.pair import Place
+from dance_plugins.corpora.texts import read_checksums
+from dance_plugins.errors import input_error
+from dance_plugins.storage.downloads import Published
+from dance_plugins.storage.folders import raise_fault, walk_files
+from dance_plugins.storage.reading import decode, open_text
+from dance_plugins.text.document import Stretch
+
+EXPLICIT, IMPLICIT = "explicit", "implicit"
+SUFFIX = ".pipe"
+# The fields of a line, counted from 0. A relation has up to two connectives with two senses each.
+_TYPE, _SPAN, _CONNECTIVE, _SENSES, _ARG1, _ARG2 = 0, 1, 7, (8, 9, 11, 12), 14, 20
+
+_GUM = "amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316/rst/gdtb/pdtb"
+_SPLIT_FOLDERS = {"train": "train", "validation": "dev", "test": "test"}
+# The genres whose texts may be used commercially.
+FREE_GENRES = ("academic", "bio", "court", "interview", "news", "voyage")
+
+
+@dataclass(frozen=True)
+class GoldRelation:
+    type: str
+    """`explicit` or `implicit`."""
+    span: Stretch | None
+    """The first part of an explicit connective."""
+    connective: str
+    senses: frozenset[str]
+    """Each cut to two levels, in lower case."""
+    arg1: tuple[Stretch, ...]
+    arg2: tuple[Stretch, ...]
+
+
+@dataclass(frozen=True)
+class AnnotatedText:
+    path: Path
+    text: str
+    relations: list[GoldRelation]
+
+    def arguments(self, relation: GoldRelation) -> tuple[str, str]:
+        """The text of both arguments, in the order of the document."""
+        first, second = sorted((relation.arg1, relation.arg2))
+        return self._join(first), self._join(second)
+
+    def _join(self, parts: tuple[Stretch, ...]) -> str:
+        return " ".join(self.text[start:end] for start, end in parts)
+
+
+def second_level(sense: str) -> str:
+    return ".".join(sense.lower().split(".")[:2])
+
+
+def read_annotated(data_path: str) -> Iterator[AnnotatedText]:
+    """Read a split of GDTB, such as `gdtb/test`, or a file or folder of one's own.
+
+    The names `gdtb_free` and `gdtb_other` stand for the free genres and for all other genres.
+    Each `.pipe` file goes with the `.txt` file of the same name.
+    """
+    name, _, split = data_path.partition("/")
+    if name in ("gdtb", "gdtb_free", "gdtb_other") and split in _SPLIT_FOLDERS:
+        files = list(_gdtb_files(name, _SPLIT_FOLDERS[split]))
+    else:
+        found = (p for p in walk_files(Path(data_path), raise_fault) if p.suffix == SUFFIX)
+        files = [(path.with_suffix(".txt"), path) for path in found]
+    if not files:
+        raise input_error(data_path, None, f"there are no {SUFFIX} files in it")
+    for text_path, path in files:
+        if not text_path.is_file():
+            raise input_error(path, None, f"its text {text_path.name} is missing")
+        text = decode(text_path.read_bytes(), str(text_path))
+        yield AnnotatedText(text_path, text, read_standoff(path, len(text)))
+
+
+def _gdtb_files(dataset: str, folder: str) -> Iterator[tuple[Path, Path]]:
+    checksums = read_checksums("gdtb")
+
+    def file(name: str, kind: str) -> Path:
+        published = Published("gdtb", f"{_GUM}/{kind}/00", {Path(name).stem: checksums[name]})
+        return published.file(Path(name).stem, name)
+
+    for name in (n for n in checksums if n.startswith(f"{folder}/") and n.endswith(SUFFIX)):
+        is_free = name.split("_")[1] in FREE_GENRES
+        if dataset == "gdtb" or is_free == (dataset == "gdtb_free"):
+            yield file(name.removesuffix(SUFFIX) + ".txt", "raw"), file(name, "gold")
+
+
+def read_standoff(path: Path, text_length: int) -> list[GoldRelation]:
+    """Read the explicit and implicit relations. Several lines give a place several senses."""
+    places: dict[object, GoldRelation] = {}
+    with open_text(path) as file:
+        for number, line in enumerate(file, 1):
+            fields, place = line.rstrip("\n").split("|"), Place(str(path), number)
+            if line.strip() and len(fields) <= _ARG2:
+                raise place.error(f"{len(fields)} fields where at least {_ARG2 + 1} are expected")
+            if (kind := fields[_TYPE].lower()) not in (EXPLICIT, IMPLICIT):
+                continue
+            spans, arg1, arg2 = (
+                _spans(fields[n], text_length, place) for n in (_SPAN, _ARG1, _ARG2)
+            )
+            if kind == EXPLICIT and not spans:
+                raise place.error("an explicit relation has no span for its connective")
+            senses = frozenset(second_level(fields[n]) for n in _SENSES if fields[n])
+            span = spans[0] if kind == EXPLICIT else None
+            relation = GoldRelation(kind, span, fields[_CONNECTIVE].lower(), senses, arg1, arg2)
+            first = places.get(key := span or (arg1, arg2), relation)
+            places[key] = replace(first, senses=first.senses | senses)
+    return list(places.values())
+
+
+def _spans(field: str, text_length: int, place: Place) -> tuple[Stretch, ...]:
+    spans = []
+    for part in filter(None, field.split(";")):
+        start, _, end = part.strip().partition("..")
+        if not (
+            start.isdecimal() and end.isdecimal() and int(start) <= int(end) <= text_length + 1
+        ):
+            raise place.error(f"{part!r:.40} is not a span start..end within the text")
+        spans.append((int(start), int(end)))
+    return tuple(spans)

@@ -1,0 +1,80 @@
+"""The DatasetReader for documents with discourse relations."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from allennlp.data import DatasetReader, Field, Instance
+from allennlp.data.fields import MetadataField
+from overrides import overrides
+
+from dance_plugins.corpora.pieces import PieceSplitter
+from dance_plugins.corpora.standoff import IMPLICIT, AnnotatedText, read_annotated
+from dance_plugins.data.pretrained import load_fast_tokenizer
+from dance_plugins.relations.features import FeatureExtractor, Features
+from dance_plugins.relations.passages import pair_passage, read_passages
+from dance_plugins.relations.targets import gold_by_candidate, make_targets
+from dance_plugins.settings import MODERN_BERT
+from dance_plugins.text.plain import read_plain
+
+
+@DatasetReader.register("discourse_relations")
+class RelationReader(DatasetReader):
+    """Reads documents with PDTB-3 standoff annotation, one passage of a few sentences at a time.
+
+    A data path is a split of GDTB, such as `gdtb/train` or `gdtb_free/train`, or a folder in which
+    each `.txt` file has a `.pipe` file of the same name.
+
+    Registered as a `DatasetReader` with the name "discourse_relations".
+
+    # Parameters
+
+    model_name : `str`, optional (default = `"answerdotai/ModernBERT-base"`)
+        The model's transformer: a name on huggingface.co, or a folder. It is `null` for a model
+        without one.
+    argument_pairs : `bool`, optional (default = `True`)
+        If true, the two arguments of each implicit relation are also an instance by themselves.
+        The model then learns to tell the sense of given arguments, as in a DISRPT file.
+    """
+
+    def __init__(
+        self, model_name: str | None = MODERN_BERT, argument_pairs: bool = True, **kwargs: Any
+    ) -> None:
+        super().__init__(**kwargs)
+        self._argument_pairs = argument_pairs
+        self.extractor = FeatureExtractor()
+        if model_name is not None:
+            tokenizer, limit = load_fast_tokenizer(model_name, self.serialization_dir)
+            splitter = PieceSplitter(tokenizer.backend_tokenizer, limit)
+            self.extractor = FeatureExtractor(splitter, tokenizer.mask_token_id)
+
+    @overrides(check_signature=False)
+    def _read(self, file_path: Any) -> Iterator[Instance]:
+        for document in read_annotated(str(file_path)):
+            passages = list(read_passages(read_plain(document.text)))
+            for features in filter(lambda f: f.connectives, self.extractor.extract(passages)):
+                gold = gold_by_candidate(features, document.relations)
+                yield self.text_to_instance(features, make_targets(features, gold))
+            yield from self._pairs(document) if self._argument_pairs else ()
+
+    def _pairs(self, document: AnnotatedText) -> Iterator[Instance]:
+        gold = [relation for relation in document.relations if relation.type == IMPLICIT]
+        passages = [pair_passage(*document.arguments(relation)) for relation in gold]
+        for relation, features in zip(gold, self.extractor.extract(passages), strict=True):
+            targets = make_targets(features, [relation], with_arguments=False)
+            if not targets["senses"][0, -1]:
+                yield self.text_to_instance(features, targets, is_pair=True)
+
+    @overrides(check_signature=False)
+    def text_to_instance(
+        self,
+        features: Features,
+        targets: dict[str, np.ndarray] | None = None,
+        is_pair: bool = False,
+    ) -> Instance:
+        """The arrays differ in shape along several axes, so they travel unpadded, as metadata."""
+        fields: dict[str, Field] = {
+            "features": MetadataField(features),
+            "is_pair": MetadataField(is_pair),
+        }
+        return Instance(fields | ({} if targets is None else {"targets": MetadataField(targets)}))

@@ -1,0 +1,1 @@
+"""Long jobs over many documents: workers, and resuming after a kill."""

@@ -1,0 +1,210 @@
+"""The model that finds discourse relations in running text."""
+
+import hashlib
+from array import array
+from collections import Counter
+from typing import Any, Optional
+
+import numpy as np
+import torch
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from overrides import overrides
+from torch import Tensor, nn
+from transformers import AutoModelForMaskedLM
+
+from dance_plugins.data.pretrained import loading
+from dance_plugins.data.vector_cache import VectorCache
+from dance_plugins.models.cloze_transformer import label_pieces
+from dance_plugins.nn.blank_encoder import BlankEncoder
+from dance_plugins.nn.layer_states import layer_states
+from dance_plugins.nn.relation_scorer import RelationScorer, span_losses
+from dance_plugins.nn.uploads import upload
+from dance_plugins.nn.word_scores import WordScores
+from dance_plugins.relations import features as passage_features
+from dance_plugins.relations.decoding import Scores, best_span
+from dance_plugins.relations.features import Features
+from dance_plugins.relations.relation import CONNECTIVE_LABELS, SENSES
+from dance_plugins.relations.targets import UNKNOWN
+from dance_plugins.settings import MODERN_BERT
+
+# The language model's scores for these words at a sentence boundary are features of its sense.
+BLANK_WORDS = """and also furthermore moreover additionally plus similarly likewise but however yet
+    still nevertheless unfortunately instead rather conversely because so thus therefore hence
+    consequently then later next afterwards subsequently finally eventually soon earlier previously
+    first today now meanwhile specifically indeed actually basically namely generally here well yes
+    no or otherwise overall again""".split()  # noqa: SIM905
+_CONNECTIVE_LOSS_WEIGHT = 0.3
+
+
+@Model.register("relation_annotator")
+class RelationAnnotator(Model):
+    """Finds explicit and implicit discourse relations, with their senses and their arguments.
+
+    A frozen transformer reads each passage once, with a blank at every sentence boundary that has
+    no connective. Its scores for the words that could fill the blank are features of the implicit
+    sense. The archive holds only the small network on top. Use it with the reader
+    "discourse_relations".
+
+    The metrics count the reader's candidates. `dance score` gives the scores from raw text.
+
+    Registered as a `Model` with the name "relation_annotator".
+
+    # Parameters
+
+    vocab : `Vocabulary`
+        Not used, since the senses are fixed. AllenNLP supplies it.
+    model_name : `str`, optional (default = `"answerdotai/ModernBERT-base"`)
+        The frozen transformer: a name on huggingface.co, or a folder. With `null`, the model reads
+        the states of spaCy's parser instead, which is much faster and less accurate.
+    layers : `list[int]`, optional (default = `[-1]`)
+        The transformer's layers that are mixed. 0 is the embeddings, and -1 the top layer.
+    hidden_dim : `int`, optional (default = `128`)
+        The size of the word and candidate vectors.
+    dropout : `float`, optional (default = `0.3`)
+        The dropout on the states and on those vectors.
+    int8 : `bool`, optional (default = `False`)
+        If true, the transformer multiplies in 8-bit integers on a CPU.
+    cache_vectors : `bool`, optional (default = `False`)
+        If true, the states of annotated passages are also kept on disk, for later runs.
+    """
+
+    default_predictor = "discourse_relations"
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        model_name: str | None = MODERN_BERT,
+        layers: Optional[list[int]] = None,
+        hidden_dim: int = 128,
+        dropout: float = 0.3,
+        int8: bool = False,
+        cache_vectors: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.encoder: BlankEncoder | None = None
+        self.layers, self._state_shape = [0], (1, passage_features.PARSER_DIM)
+        if model_name is not None:
+            with loading(model_name, self.serialization_dir) as pretrained:
+                options = pretrained.model_options()
+                loaded = AutoModelForMaskedLM.from_pretrained(pretrained.location, **options)
+                self.word_scores = WordScores(loaded, label_pieces(pretrained, BLANK_WORDS))
+            self.encoder = BlankEncoder(loaded.base_model, model_name, int8=int8)
+            self.layers = [*(layer for layer in layers or () if layer != -1), -1]
+            self._state_shape = len(self.layers), loaded.config.hidden_size
+            name = "_".join([self.encoder.fingerprint.sha256.hex()[:16], *map(str, self.layers)])
+            self._cache = VectorCache(name, int8, on_disk=cache_vectors)
+        self.scorer = RelationScorer(
+            self._state_shape,
+            len(BLANK_WORDS) if self.encoder else 0,
+            passage_features.FEATURE_BUCKETS,
+            (passage_features.RELATIVE_FEATURES, passage_features.RELATIVE_VALUES),
+            len(SENSES),
+            len(CONNECTIVE_LABELS),
+            hidden_dim,
+            dropout,
+        )
+        self._counts: Counter[str] = Counter()
+
+    @overrides(check_signature=False)
+    def forward(
+        self,
+        features: list[Features],
+        is_pair: list[bool],
+        targets: list[dict[str, np.ndarray]] | None = None,
+    ) -> dict[str, Any]:
+        scores, losses = [], []
+        for number, passage in enumerate(features):
+            arrays = {name: self._tensor(values) for name, values in passage.arrays.items()}
+            logits = self.score(self._states(passage, keep=targets is not None), **arrays)
+            scores.append(Scores(*(each.detach().float().cpu().numpy() for each in logits)))
+            if targets is not None:
+                gold = {name: self._tensor(values) for name, values in targets[number].items()}
+                losses.append(_loss(*logits, gold, is_pair[number]))
+                self._count(scores[-1], passage, targets[number], is_pair[number])
+        return {"scores": scores} | ({"loss": torch.stack(losses).mean()} if losses else {})
+
+    def score(self, states: Tensor, **arrays: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Score one passage, given the states of this model's `layers`."""
+        at_blanks = states[-1][arrays["candidate_states"]]
+        blank_scores = self.word_scores(at_blanks) / 4 if self.encoder else at_blanks[:, :0]
+        return self.scorer(states, blank_scores, **arrays)
+
+    @overrides
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        def ratio(name: str) -> float:
+            return self._counts[f"{name} right"] / max(self._counts[name], 1)
+
+        metrics = {f"{name}_f1": ratio(name) for name in ("connective", "explicit", "implicit")}
+        metrics |= {f"{name}_accuracy": ratio(name) for name in ("argument", "pair")}
+        if reset:
+            self._counts.clear()
+        return metrics | {"mean_score": sum(metrics.values()) / len(metrics)}
+
+    def _tensor(self, values: np.ndarray) -> Tensor:
+        return upload(torch.from_numpy(values), self.scorer.layer_weights.device)
+
+    def _states(self, passage: Features, keep: bool) -> Tensor:
+        """With `keep`, a passage goes through the transformer only once."""
+        if self.encoder is None:
+            return self._tensor(passage.parser_states).unsqueeze(0)
+        transformer, device = self.encoder.transformer, self.scorer.layer_weights.device
+
+        def compute(_: object = None) -> list[Tensor]:
+            return [layer_states(transformer, self._tensor(np.array(passage.pieces)))[self.layers]]
+
+        if not keep:
+            return compute()[0]
+        (flat,) = self._cache.get(
+            [hashlib.sha1(array("i", passage.pieces)).digest()], compute, device
+        )
+        return upload(flat, device).view(self._state_shape[0], -1, self._state_shape[1])
+
+    def _count(
+        self, scores: Scores, passage: Features, targets: dict[str, np.ndarray], is_pair: bool
+    ) -> None:
+        """An F1 counts each found and each gold relation once, and each right one twice."""
+        for row, span in enumerate(passage.connectives):
+            logits, gold = scores.senses[row], targets["senses"][row]
+            is_right = gold[logits[:-1].argmax()]
+            if is_pair:
+                self._counts.update({"pair": 1, "pair right": int(is_right)})
+                continue
+            is_found, is_gold = (
+                int(np.logaddexp.reduce(logits[:-1]) > logits[-1]),
+                int(not gold[-1]),
+            )
+            outcomes = (
+                {"explicit": is_right, "connective": is_gold} if span else {"implicit": is_right}
+            )
+            for name, is_hit in outcomes.items():
+                self._counts.update(
+                    {name: is_found + is_gold, f"{name} right": 2 * is_found * int(is_hit)}
+                )
+            for side, (first, last) in enumerate(targets["arguments"][row] if span else ()):
+                if first != UNKNOWN:
+                    start, end = best_span(scores.arguments[row, :, side])
+                    f1 = (
+                        2
+                        * (min(end, last) - max(start, first) + 1)
+                        / (end - start + last - first + 2)
+                    )
+                    self._counts.update({"argument": 1, "argument right": int(f1 >= 0.7)})
+
+
+def _loss(
+    senses: Tensor, connectives: Tensor, arguments: Tensor, gold: dict[str, Tensor], is_pair: bool
+) -> Tensor:
+    """A place with several gold senses may have any of them. A given pair always has a sense."""
+    columns = slice(-1 if is_pair else None)
+    log_probabilities = senses[:, columns].float().log_softmax(dim=1)
+    right = log_probabilities.masked_fill(~gold["senses"][:, columns], -float("inf")).logsumexp(
+        dim=1
+    )
+    connective = nn.functional.cross_entropy(
+        connectives.float(), gold["connectives"], reduction="sum"
+    )
+    is_known = gold["arguments"][:, :, 0] != UNKNOWN
+    spans = span_losses(arguments.transpose(1, 2)[is_known].float(), gold["arguments"][is_known])
+    return -right.sum() + _CONNECTIVE_LOSS_WEIGHT * connective + spans.sum() / 2

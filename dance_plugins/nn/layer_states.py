@@ -1,0 +1,18 @@
+"""The states of every layer of a frozen transformer, which all the shipped heads read."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+
+def layer_states(transformer: Any, ids: Tensor) -> Tensor:
+    """Map one text's (length,) pieces to (layers + 1, length, dim) states, embeddings first.
+
+    States grow from layer to layer, so all are normalized. The top one has the model's own norm.
+    """
+    ids = ids.unsqueeze(0)
+    output = transformer(ids, attention_mask=torch.ones_like(ids), output_hidden_states=True)
+    lower = torch.cat(output.hidden_states[:-1])
+    lower = nn.functional.layer_norm(lower, [transformer.config.hidden_size])
+    return torch.cat([lower, output.last_hidden_state])

@@ -1,0 +1,29 @@
+// The model of `dance annotate`. It learns from the genres of GDTB that are free for any use. To train
+// on your own documents, set `train_data_path` and `validation_data_path` to folders of .txt and .pipe files.
+{
+  // With null, the model reads spaCy's states in place of a transformer's.
+  model_name:: 'answerdotai/ModernBERT-base',
+
+  dataset_reader: { type: 'discourse_relations', model_name: $.model_name },
+  train_data_path: 'gdtb_free/train',
+  validation_data_path: 'gdtb/validation',
+  vocabulary: { type: 'empty' },
+  data_loader: { batch_size: 16, shuffle: true },
+  model: { type: 'relation_annotator', model_name: $.model_name } + if $.model_name == null then {} else {
+    layers: [10, 14, 18, -1],
+    int8: true,
+    cache_vectors: true,
+  },
+  trainer: {
+    optimizer: { type: 'adamw', lr: 0.002, weight_decay: 0.05, parameter_groups: [[['features', 'layer_weights'], { lr: 0.01 }]] },
+    moving_average: { type: 'periodic', decay: 0.995 },
+    grad_norm: 5,
+    num_epochs: 15,
+    patience: 4,
+    validation_metric: '+mean_score',
+    run_confidence_checks: false,
+  },
+  random_seed: 13,
+  numpy_seed: $.random_seed,
+  pytorch_seed: $.random_seed,
+}
