@@ -28,7 +28,7 @@ class GoldRelation:
     type: str
     """`explicit` or `implicit`."""
     span: Stretch | None
-    """The first part of an explicit connective."""
+    """The first part of an explicit connective. A few in GDTB have none, and cannot be found."""
     connective: str
     senses: frozenset[str]
     """Each cut to two levels, in lower case."""
@@ -102,10 +102,8 @@ def read_standoff(path: Path, text_length: int) -> list[GoldRelation]:
             spans, arg1, arg2 = (
                 _spans(fields[n], text_length, place) for n in (_SPAN, _ARG1, _ARG2)
             )
-            if kind == EXPLICIT and not spans:
-                raise place.error("an explicit relation has no span for its connective")
             senses = frozenset(second_level(fields[n]) for n in _SENSES if fields[n])
-            span = spans[0] if kind == EXPLICIT else None
+            span = spans[0] if kind == EXPLICIT and spans else None
             relation = GoldRelation(kind, span, fields[_CONNECTIVE].lower(), senses, arg1, arg2)
             first = places.get(key := span or (arg1, arg2), relation)
             places[key] = replace(first, senses=first.senses | senses)
