@@ -1,88 +1,152 @@
-"""Write what `exported` loads: python -m dance_plugins.inference.export FOLDER NAME=ARCHIVE..."""
+"""Export archives to ONNX: python -m dance_plugins.inference.export FOLDER NAME=ARCHIVE...
+
+Heads on the frozen transformer become small graphs that read the states of one shared encoder. The
+tagger has fine-tuned layers, and so has a graph of its own.
+"""
 
 import json
 import shutil
+import signal
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-import onnx
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from dance_plugins.devices import CPU
 from dance_plugins.errors import DanceError, describe_os_error
-from dance_plugins.inference.exported import GRAPH, HEADS, TOKENIZER
+from dance_plugins.inference.export_cache import MANIFEST, file_checksum, own_checksum
+from dance_plugins.inference.exported import ENCODER, TOKENIZER
 from dance_plugins.inference.loading import load_predictor
-from dance_plugins.nn.int8_linear import KEPT_IN_FLOATS, Int8Linear
+from dance_plugins.nn.int8_linear import quantize_transformer
+from dance_plugins.nn.layer_states import layer_states
+from dance_plugins.nn.low_rank import merge_adapters
+from dance_plugins.nn.onnx_int8 import prepare_for_export
+from dance_plugins.relations.passages import read_passages
+from dance_plugins.text.plain import read_plain
+
+# Longer than ModernBERT's window of local attention, so that the trace covers it.
+_SAMPLE_PIECES = torch.arange(200)
+_SAMPLE_TEXT = "It rained, so we left. The bus was late because the road was wet. We walked."
 
 
-class _Heads(nn.Module):
-    def __init__(self, models: list[Any]) -> None:
+class _Graph(nn.Module):
+    """A function of tensors, with the module that owns its weights."""
+
+    def __init__(self, owner: nn.Module, function: Callable[..., Any]) -> None:
         super().__init__()
-        self.encoder = models[0].encoder
-        for model in models:
-            if not model.encoder.frozen or model.cache.name != models[0].cache.name:
-                raise DanceError("the heads must be on the same frozen transformer")
-            model.encoder = self.encoder
-        self.models = nn.ModuleList(models)
+        self.owner, self._function = owner, function
 
-    def forward(self, ids: Tensor, blank: Tensor) -> tuple[Tensor, ...]:
-        """`ids` is one text, and `blank` the place of its blank."""
-        vectors = self.encoder.vectors_at(
-            ids, torch.ones_like(ids), (torch.zeros_like(blank), blank)
-        )
-        return tuple(model.score(vectors) for model in self.models)  # type: ignore[operator]
+    def forward(self, *inputs: Tensor) -> Any:
+        return self._function(*inputs)
 
 
-def export(archives: Mapping[str, str], folder: Path) -> None:
-    predictors = {name: load_predictor(path, cuda_device=CPU) for name, path in archives.items()}
-    scratch = folder.with_suffix(".partial")
-    shutil.rmtree(scratch, ignore_errors=True)
-    scratch.mkdir(parents=True)
-    heads = {
-        name: {"labels": predictor.labels, **predictor.reader.writer.settings}
-        for name, predictor in predictors.items()
-    }
-    (scratch / HEADS).write_text(json.dumps(heads), encoding="utf-8")
-    next(iter(predictors.values())).reader.tokenizer.save(str(scratch / TOKENIZER))
-    floats = scratch / "floats.onnx"
-    _trace(_Heads([p.model for p in predictors.values()]).eval(), list(archives), floats)
-    predictors.clear()
-    products = [node.name for node in onnx.load(floats).graph.node if node.op_type == "MatMul"]
-    kept = KEPT_IN_FLOATS.replace(".", "/")
-    quantize_dynamic(
-        floats,
-        scratch / GRAPH,
-        op_types_to_quantize=["MatMul"],
-        nodes_to_exclude=[name for name in products if kept in name or "layers." not in name],
-        per_channel=True,
-        reduce_range=True,
-        weight_type=QuantType.QInt8,
-    )
-    floats.unlink()
-    scratch.rename(folder)
+class _Exporter:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._encoder_fingerprint: bytes | None = None
 
+    def add(self, name: str, predictor: Any) -> dict[str, Any]:
+        """Write a model's graph, and return the settings that are needed to run it."""
+        kinds = {
+            "ClozeTransformer": self._connective_head,
+            "FaultTagger": self._tagger,
+            "RelationAnnotator": self._relation_head,
+        }
+        return kinds[type(predictor.model).__name__](name, predictor.model.eval(), predictor.reader)
 
-def _trace(heads: _Heads, names: list[str], path: Path) -> None:
-    for module in heads.modules():
-        if isinstance(module, Int8Linear):
-            module.in_floats = True
-    with torch.no_grad():
+    def _connective_head(self, name: str, model: Any, reader: Any) -> dict[str, Any]:
+        if not (model.encoder.frozen and model.encoder.normalize_layers):
+            raise DanceError(f"{name} must have a frozen transformer, and normalize_layers")
+        states, layers = self._encoder(model, reader.tokenizer), model.encoder.output_layers
+        graph = _Graph(model, lambda at_blank: model.score(at_blank[-layers:].reshape(1, -1))[0])
+        self._trace(name, graph, {"at_blank": states[:, 0]}, {})
+        return {"labels": model.labels, **reader.writer.settings}
+
+    def _tagger(self, name: str, model: Any, reader: Any) -> dict[str, Any]:
+        merge_adapters(model.transformer)
+        quantize_transformer(model.transformer)
+        prepare_for_export(model.transformer)
+
+        def probabilities(ids: Tensor) -> Tensor:
+            return model.logits(ids[None], torch.ones_like(ids[None]))[0].softmax(dim=1)
+
+        reader.splitter.tokenizer.save(str(self._folder / TOKENIZER))
+        self._trace(name, _Graph(model, probabilities), {"ids": _SAMPLE_PIECES}, {"ids": [0]})
+        return {"max_pieces": reader.splitter.max_pieces}
+
+    def _relation_head(self, name: str, model: Any, reader: Any) -> dict[str, Any]:
+        extractor, settings = reader.extractor, {}
+        (sample,) = extractor.extract(list(read_passages(read_plain(_SAMPLE_TEXT))))
+        states = torch.from_numpy(sample.parser_states)[None]
+        if model.encoder is not None:
+            states = self._encoder(model, extractor.splitter.tokenizer)[model.layers]
+            settings = {"blank_id": extractor.blank_id, "max_pieces": extractor.splitter.max_pieces}
+        arrays = {key: torch.from_numpy(array) for key, array in sample.arrays.items()}
+
+        def scores(states: Tensor, *values: Tensor) -> Any:
+            return model.score(states, **dict(zip(arrays, values, strict=True)))
+
+        axes = {key: [0] for key in arrays} | {"states": [1], "relative": [0, 1]}
+        self._trace(name, _Graph(model, scores), {"states": states, **arrays}, axes)
+        return settings | {"layers": model.layers}
+
+    def _encoder(self, model: Any, tokenizer: Any) -> Tensor:
+        """Write the shared encoder, if this is the first head on it. Return sample states."""
+        transformer, fingerprint = model.encoder.transformer, model.encoder.fingerprint.sha256
+        if self._encoder_fingerprint is None:
+            if not model.encoder.int8:
+                quantize_transformer(transformer)
+            prepare_for_export(transformer)
+            graph = _Graph(transformer, lambda ids: layer_states(transformer, ids))
+            self._trace(ENCODER, graph, {"ids": _SAMPLE_PIECES}, {"ids": [0]})
+            tokenizer.save(str(self._folder / TOKENIZER))
+        elif fingerprint != self._encoder_fingerprint:
+            raise DanceError("the heads must be on the same frozen transformer")
+        self._encoder_fingerprint, config = fingerprint, transformer.config
+        model.encoder.transformer = None  # The head's graph does not need it.
+        return torch.randn(config.num_hidden_layers + 1, len(_SAMPLE_PIECES), config.hidden_size)
+
+    @torch.no_grad()
+    def _trace(
+        self, name: str, graph: _Graph, inputs: dict[str, Tensor], axes: dict[str, list[int]]
+    ) -> None:
         torch.onnx.export(
-            heads,
-            (torch.arange(200).unsqueeze(0), torch.tensor([5])),
-            path,
-            input_names=["ids", "blank"],
-            output_names=names,
-            dynamic_axes={"ids": {1: "pieces"}},
+            graph.eval(),
+            tuple(inputs.values()),
+            self._folder / f"{name}.onnx",
+            input_names=list(inputs),
+            dynamic_axes={key: {n: f"{key}_{n}" for n in each} for key, each in axes.items()},
             dynamo=False,
         )
 
 
+def export(archives: Mapping[str, str], folder: Path) -> None:
+    """Write `folder` whole or not at all."""
+    scratch = folder.with_suffix(".partial")
+    scratch.mkdir(parents=True)
+    try:
+        exporter = _Exporter(scratch)
+        settings = {
+            name: exporter.add(name, load_predictor(path, None, CPU))
+            for name, path in archives.items()
+        }
+        checksums = {path.name: file_checksum(path) for path in scratch.iterdir()}
+        manifest = {
+            "settings": settings,
+            "checksums": checksums,
+            "own_checksum": own_checksum(settings),
+        }
+        (scratch / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+        scratch.rename(folder)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("error: the export was stopped"))
     try:
         export(dict(each.split("=", 1) for each in sys.argv[2:]), Path(sys.argv[1]))
     except (DanceError, OSError) as error:

@@ -1,94 +1,115 @@
-"""Heads on one frozen transformer, run by ONNX Runtime, with no AllenNLP and no PyTorch."""
+"""The shipped models, run by ONNX Runtime without AllenNLP or PyTorch. They share one encoder."""
 
-import hashlib
-import json
 import os
-import subprocess
-import sys
+import threading
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 
 from dance_plugins.corpora.cloze import ClozeWriter
 from dance_plugins.corpora.pair import Pair
-from dance_plugins.errors import DanceError
+from dance_plugins.corpora.pieces import PieceSplitter
+from dance_plugins.inference.export_cache import prepare
 from dance_plugins.inference.scorer import Probabilities, softmax
+from dance_plugins.relations.decoding import Scores
+from dance_plugins.relations.features import FeatureExtractor, Features
 from dance_plugins.settings import cache_dir
-from dance_plugins.storage.reading import checksum
+from dance_plugins.storage.bundled import pretrained_archive
 
-GRAPH, TOKENIZER, HEADS = "model.onnx", "tokenizer.json", "heads.json"
-# Raise it with any change to what `export` writes.
-_VERSION = 1
+ENCODER, TOKENIZER = "encoder", "tokenizer.json"
+# The shipped models that need ModernBERT. They are exported together.
+ON_THE_TRANSFORMER = ("clauses", "sentences", "tagger", "annotator")
 # English prose stays well under this. It bounds what any other text can cost.
 _MAX_PIECES = 384
 
 
-class ExportedHead:
-    def __init__(
-        self, name: str, session: Any, tokenizer: Any, settings: Mapping[str, Any]
-    ) -> None:
-        self.labels: list[str] = settings["labels"]
-        self._name, self._session = name, session
-        self._writer = ClozeWriter(
-            tokenizer, settings["blank_id"], _MAX_PIECES, settings["join"], settings["context"]
+class Export:
+    """A folder of exported models. Each graph is loaded when it is first run."""
+
+    def __init__(self, archives: Mapping[str, Path], megabytes: int, notice: str) -> None:
+        self.folder, self.settings = prepare(archives, megabytes, notice)
+        self._sessions: dict[str, Any] = {}
+        self._lock = threading.Lock()
+
+    def tokenizer(self) -> Any:
+        from tokenizers import Tokenizer
+
+        return Tokenizer.from_file(str(self.folder / TOKENIZER))
+
+    def run(self, name: str, **inputs: np.ndarray) -> list[np.ndarray]:
+        with self._lock:
+            if name not in self._sessions:
+                self._sessions[name] = _start_session(self.folder / f"{name}.onnx")
+        return self._sessions[name].run(None, inputs)
+
+
+def shipped_export(name: str) -> Export:
+    """The export that holds the shipped model `name`. The first call on a machine makes it."""
+    return _export_in(cache_dir(), ON_THE_TRANSFORMER if name in ON_THE_TRANSFORMER else (name,))
+
+
+@cache
+def _export_in(_: Path, names: tuple[str, ...]) -> Export:
+    archives = {name: pretrained_archive(name) for name in names}
+    if names == ON_THE_TRANSFORMER:
+        return Export(
+            archives, 400, "Preparing the models, once: 600 MB to download, and a minute."
         )
-
-    def probabilities(self, pair: Pair) -> Probabilities:
-        ids = np.array(self._writer.write([pair]))
-        inputs = {"ids": ids, "blank": np.flatnonzero(ids == self._writer.blank_id)}
-        (logits,) = self._session.run([self._name], inputs)
-        return dict(zip(self.labels, softmax(logits[0].astype(float)).tolist(), strict=True))
+    return Export(archives, 20, "Preparing the model, once.")
 
 
-def load_exported(archives: Mapping[str, Path]) -> dict[str, ExportedHead]:
-    """Each archive's head, by name. The first call on a machine exports them into the cache."""
+def _start_session(path: Path) -> Any:
     import onnxruntime
-    from tokenizers import Tokenizer
 
-    folder = prepare(archives)
     options = onnxruntime.SessionOptions()
     threads = os.environ.get("OMP_NUM_THREADS", "")
     options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
     # Threads that spin while they wait would slow down the other requests.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    try:
-        session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
-        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        heads = json.loads((folder / HEADS).read_bytes())
-    except Exception as error:  # Both libraries raise nothing more particular.
-        raise DanceError(
-            f"{folder} is damaged ({error}); delete it, and it is made anew"
-        ) from error
-    return {name: ExportedHead(name, session, tokenizer, heads[name]) for name in archives}
+    options.enable_mem_pattern = False  # It would keep a plan for every length of input.
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
-def prepare(archives: Mapping[str, Path]) -> Path:
-    identity = json.dumps([_VERSION, {name: checksum(path) for name, path in archives.items()}])
-    folder = cache_dir() / f"exported-{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
-    if folder.is_dir():
-        return folder
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.with_suffix(".lock")):
-            if not folder.is_dir():
-                _export(archives, folder)
-    except OSError as error:
-        advice = "set DANCE_CACHE_DIR to a folder with 1 GB of room"
-        raise DanceError(f"cannot write to {folder.parent} ({error.strerror}); {advice}") from error
-    return folder
+class ExportedHead:
+    """A model that predicts a connective."""
+
+    def __init__(self, export: Export, name: str) -> None:
+        self._export, self._name, settings = export, name, export.settings[name]
+        self.labels: list[str] = settings["labels"]
+        blank_id, join, context = (settings[key] for key in ("blank_id", "join", "context"))
+        self._writer = ClozeWriter(export.tokenizer(), blank_id, _MAX_PIECES, join, context)
+
+    def probabilities(self, pair: Pair) -> Probabilities:
+        (ids,) = self._writer.write([pair])
+        (states,) = self._export.run(ENCODER, ids=np.array(ids, dtype=np.int64))
+        at_blank = states[:, ids.index(self._writer.blank_id)]
+        (logits,) = self._export.run(self._name, at_blank=at_blank)
+        return dict(zip(self.labels, softmax(logits.astype(float)).tolist(), strict=True))
 
 
-def _export(archives: Mapping[str, Path], folder: Path) -> None:
-    """In a process of its own, which gives back the memory that PyTorch takes."""
-    print("Preparing the adviser's model, once: 600 MB to download, and a minute.", file=sys.stderr)
-    named = [f"{name}={path}" for name, path in archives.items()]
-    command = [sys.executable, "-m", "dance_plugins.inference.export", str(folder), *named]
-    result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-    if result.returncode:
-        last_lines = result.stderr.strip().rpartition("error: ")[2].splitlines()[-3:]
-        raise DanceError(
-            " ".join(last_lines) or "the export was killed, perhaps for lack of memory"
-        )
+class ExportedTagger:
+    def __init__(self, export: Export, name: str) -> None:
+        self._export, self._name = export, name
+        self.splitter = PieceSplitter(export.tokenizer(), export.settings[name]["max_pieces"])
+
+    def probabilities(self, ids: list[int]) -> np.ndarray:
+        return self._export.run(self._name, ids=np.array(ids, dtype=np.int64))[0]
+
+
+class ExportedRelations:
+    def __init__(self, export: Export, name: str) -> None:
+        self._export, self._name, settings = export, name, export.settings[name]
+        self.extractor = FeatureExtractor()
+        if "blank_id" in settings:
+            splitter = PieceSplitter(export.tokenizer(), settings["max_pieces"])
+            self.extractor = FeatureExtractor(splitter, settings["blank_id"])
+
+    def scores(self, features: Features) -> Scores:
+        states = features.parser_states[None]
+        if features.pieces:
+            (states,) = self._export.run(ENCODER, ids=np.array(features.pieces, dtype=np.int64))
+            states = states[self._export.settings[self._name]["layers"]]
+        return Scores(*self._export.run(self._name, states=states, **features.arrays))

@@ -4,17 +4,42 @@ import os
 from typing import Any
 
 from dance_plugins.devices import choose_device
+from dance_plugins.errors import input_error
+from dance_plugins.storage.bundled import PRETRAINED, find_archive
+from dance_plugins.storage.versioned import read_stored
+
+CALIBRATION_FILE = PRETRAINED / "calibration.json"
+CALIBRATION_FORMAT = "dance-calibration", 2
 
 
 def load_predictor(
-    archive: str | os.PathLike[str], name: str = "connective", cuda_device: int | None = None
+    archive: str | os.PathLike[str], name: str | None = None, cuda_device: int | None = None
 ) -> Any:
-    """Load a trained model as the predictor `connective` or `clause_vector`.
+    """Load a trained model as an AllenNLP predictor.
 
-    It runs on the first GPU if there is one, unless `cuda_device` names another, or -1 for the CPU.
+    # Parameters
+
+    archive : `str` or path
+        A model archive, or the name of a model that comes with DAnCE, such as `"clauses"`. A file
+        of that name takes precedence.
+    name : `str`, optional (default = `None`)
+        The registered name of the predictor, such as `"clause_vector"`. The default is the model's
+        own, which for the models that predict connectives is `"connective"`.
+    cuda_device : `int`, optional (default = `None`)
+        The number of a GPU, or -1 for the CPU. The default is the first GPU if there is one.
+
+    # Returns
+
+    The predictor.
     """
+    if "://" not in (path := find_archive(archive)) and not os.path.exists(path):  # noqa: PTH110
+        raise input_error(archive, None, "there is no such model archive")
     import dance_plugins.plugin  # noqa: F401, I001 (first, since it explains a missing AllenNLP)
     from allennlp.predictors import Predictor
 
-    device = choose_device(cuda_device)
-    return Predictor.from_path(os.fspath(archive), name, device, import_plugins=False)
+    return Predictor.from_path(path, name, choose_device(cuda_device), import_plugins=False)
+
+
+def shipped_calibration() -> dict[str, Any]:
+    """The calibration of each shipped model by name, and the adviser's `thresholds`."""
+    return read_stored(CALIBRATION_FILE, *CALIBRATION_FORMAT)

@@ -3,9 +3,9 @@
 import hashlib
 import secrets
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 from cachetools import LRUCache
@@ -15,6 +15,7 @@ from dance_plugins.corpora.pair import Pair
 _REMEMBERED_PAIRS = 20_000
 
 Probabilities = Mapping[str, float]
+T = TypeVar("T")
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -62,33 +63,41 @@ class PredictorModel:
             return self._predictor.predict_json(row)["probabilities"]
 
 
-class Scorer:
-    """Scores each pair by itself, so that no other text can change its probabilities.
+class Memory(Generic[T]):
+    """A model's latest answers. They are kept under a keyed hash of the input, never its text."""
 
-    It remembers them under a keyed hash of the pair, and never keeps the text.
-    """
+    def __init__(self, size: int) -> None:
+        self.computed = 0
+        self._answers: LRUCache[bytes, T] = LRUCache(size)
+        self._secret = secrets.token_bytes(16)
+        self._lock = threading.Lock()
+
+    def recall(self, question: Any, compute: Callable[[Any], T]) -> T:
+        key = hashlib.blake2b(ascii(question).encode(), key=self._secret, digest_size=16).digest()
+        with self._lock:
+            answer = self._answers.get(key)
+        if answer is None:
+            answer = compute(question)
+            with self._lock:
+                self._answers[key] = answer
+                self.computed += 1
+        return answer
+
+    def forget(self) -> None:
+        with self._lock:
+            self._answers.clear()
+
+
+class Scorer:
+    """Scores each pair by itself, so that no other text can change its probabilities."""
 
     def __init__(self, model: Model, calibration: Calibration | None = None) -> None:
         self.model = model
         self.labels = model.labels
         self.calibration = calibration or Calibration()
-        self.pairs_scored = 0
-        self._known: LRUCache[bytes, Probabilities] = LRUCache(_REMEMBERED_PAIRS)
-        self._secret = secrets.token_bytes(16)
-        self._lock = threading.Lock()
+        self.memory: Memory[Probabilities] = Memory(_REMEMBERED_PAIRS)
 
     def score(self, pair: Pair) -> Probabilities:
-        text = repr((pair.first, pair.second, pair.before, pair.after, pair.written)).encode()
-        key = hashlib.blake2b(text, key=self._secret, digest_size=16).digest()
-        with self._lock:
-            scores = self._known.get(key)
-        if scores is None:
-            scores = self.calibration.apply(self.model.probabilities(pair))
-            with self._lock:
-                self._known[key] = scores
-                self.pairs_scored += 1
-        return scores
-
-    def forget(self) -> None:
-        with self._lock:
-            self._known.clear()
+        return self.memory.recall(
+            pair, lambda p: self.calibration.apply(self.model.probabilities(p))
+        )

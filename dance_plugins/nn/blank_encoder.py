@@ -75,6 +75,8 @@ class BlankEncoder(nn.Module):
         while start < len(order):
             length = int(lengths[start])
             rows = order[start : start + max(1, _PIECES_A_CPU_PASS // length)]
+            if self.int8:  # Padding changes a state's last bits, which rounding would amplify.
+                rows = rows[lengths[start : start + len(rows)] == length]
             vectors.append(self._encode(*(tensor[rows, :length] for tensor in (ids, mask, blank))))
             start += len(rows)
         return torch.cat(vectors)[order.argsort()]

@@ -31,18 +31,17 @@ class Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear, input_scale: Tensor | None = None) -> None:
         super().__init__()
         self.weight, self.bias = linear.weight, linear.bias
-        self.in_floats = False
-        self._input_scale = input_scale
+        self.input_scale = input_scale
         self._packed: tuple[Tensor, Tensor] | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
         suits = inputs.is_cpu and inputs.dtype == torch.float32
-        if self.in_floats or not (suits and has_integer_kernel()):
+        if not (suits and has_integer_kernel()):
             return nn.functional.linear(inputs, self.weight, self.bias)
         self._packed = self._packed or self._pack()
         rows = inputs.flatten(0, -2)
-        if self._input_scale is not None:
-            rows = rows / self._input_scale
+        if self.input_scale is not None:
+            rows = rows / self.input_scale
         # Each pass over the rows costs, so none makes a copy that it can do without.
         largest = rows.amax(dim=1, keepdim=True).maximum(-rows.amin(dim=1, keepdim=True))
         scales = largest.clamp_min_(1e-12) / _MAX_INPUT
@@ -54,12 +53,16 @@ class Int8Linear(nn.Module):
             torch.addcmul(self.bias, outputs, scales, out=outputs)
         return outputs.view(*inputs.shape[:-1], -1)
 
-    def _pack(self) -> tuple[Tensor, Tensor]:
+    def integer_weights(self) -> tuple[Tensor, Tensor]:
+        """The weights as 8-bit integers, and the scale of each output."""
         weight = self.weight.detach()
-        if self._input_scale is not None:
-            weight = weight * self._input_scale
+        if self.input_scale is not None:
+            weight = weight * self.input_scale
         scales = weight.abs().amax(dim=1).clamp_min(1e-12) / _MAX_WEIGHT
-        integers = (weight / scales.unsqueeze(1)).round().to(torch.int8)
+        return (weight / scales.unsqueeze(1)).round().to(torch.int8), scales
+
+    def _pack(self) -> tuple[Tensor, Tensor]:
+        integers, scales = self.integer_weights()
         return torch.ops.onednn.qlinear_prepack(integers, None), scales
 
 

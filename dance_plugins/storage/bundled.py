@@ -1,10 +1,11 @@
 """What comes with the package: the configs, the sample and the trained models."""
 
+import os
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
 PRETRAINED = _PACKAGE / "pretrained"
-PRETRAINED_MODELS = ("dance_ga", "clauses", "sentences")
+PRETRAINED_MODELS = ("dance_ga", "clauses", "sentences", "tagger", "annotator", "annotator_fast")
 
 
 def bundled_folder(name: str) -> Path:
@@ -15,3 +16,9 @@ def bundled_folder(name: str) -> Path:
 
 def pretrained_archive(name: str) -> Path:
     return PRETRAINED / f"{name}.tar.gz"
+
+
+def find_archive(archive: str | os.PathLike[str]) -> str:
+    """The path of an archive, for which the name of a shipped model can stand."""
+    is_shipped = archive in PRETRAINED_MODELS and not Path(archive).exists()
+    return os.path.expanduser(pretrained_archive(str(archive)) if is_shipped else archive)  # noqa: PTH111

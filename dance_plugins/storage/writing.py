@@ -71,6 +71,12 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 
 def as_cell(cell: object) -> object:
-    if not isinstance(cell, str):
-        return cell
-    return f"'{printable(cell)}" if cell.lstrip().startswith(tuple("=+-@")) else printable(cell)
+    """A value for one line of a spreadsheet."""
+    guarded = without_formula(cell)
+    return printable(guarded) if isinstance(guarded, str) else guarded
+
+
+def without_formula(cell: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would run."""
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@"))
+    return f"'{cell}" if is_formula else cell

@@ -1,0 +1,53 @@
+"""A fault tagger's probabilities for a paragraph."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+
+from dance_plugins.corpora.pieces import PieceSplitter
+from dance_plugins.faults.tags import TAGS, Tag
+from dance_plugins.inference.scorer import Memory
+
+# At about 3 KB each.
+_REMEMBERED_WINDOWS = 10_000
+
+
+class TaggerModel(Protocol):
+    """Threads may call it at once."""
+
+    @property
+    def splitter(self) -> PieceSplitter: ...
+
+    def probabilities(self, ids: list[int]) -> np.ndarray:
+        """The (pieces, tags) probabilities of one window."""
+
+
+class Tags:
+    """The probability of each tag at each offset at which a word piece starts."""
+
+    def __init__(self, starts: list[int], probabilities: np.ndarray) -> None:
+        # Where several pieces make one character, the first speaks for it.
+        self._rows = dict(zip(starts[::-1], probabilities[::-1], strict=True))
+
+    def at(self, offset: int, *tags: Tag) -> float:
+        """The probability that the word at `offset` has any of `tags`."""
+        row = self._rows.get(offset)
+        return 0.0 if row is None else float(sum(row[TAGS.index(tag)] for tag in tags))
+
+
+class Tagger:
+    """Tags a text window by window, and remembers the windows that it has seen."""
+
+    def __init__(self, model: TaggerModel) -> None:
+        self.model = model
+        self.memory: Memory[np.ndarray] = Memory(_REMEMBERED_WINDOWS)
+
+    def tag(self, text: str, check: Callable[[], object] = lambda: None) -> Tags:
+        """`check` is called before each window, and may raise to stop the work."""
+        ids, starts = self.model.splitter.split(text)
+        rows = [np.zeros((0, len(TAGS)))]
+        for window in self.model.splitter.windows(ids):
+            check()
+            rows.append(self.memory.recall(window.ids, self.model.probabilities)[window.kept])
+        return Tags(starts, np.concatenate(rows))

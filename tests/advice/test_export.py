@@ -1,0 +1,64 @@
+"""The ONNX graphs of the shipped models, and the cache that holds them."""
+
+import shutil
+from collections import Counter
+from types import SimpleNamespace
+
+import onnx
+import pytest
+
+from dance_plugins import DanceError
+from dance_plugins.inference import export_cache
+from dance_plugins.inference.exported import shipped_export
+from dance_plugins.storage.bundled import pretrained_archive
+
+SMALL = {"annotator_fast": pretrained_archive("annotator_fast")}
+
+
+def test_the_transformers_multiply_in_integers(default_advisor, shared_cache):
+    with shared_cache():
+        folder = shipped_export("tagger").folder
+    for name, layers in (("encoder", 22), ("tagger", 12)):
+        graph = onnx.load(folder / f"{name}.onnx").graph
+        assert Counter(node.op_type for node in graph.node)["MatMulInteger"] == 3 * layers
+    assert sum(path.stat().st_size for path in folder.iterdir()) < 400_000_000
+
+
+@pytest.fixture
+def export(tmp_path, monkeypatch, shared_cache):
+    """A cache in which exporting copies a finished export."""
+    with shared_cache():
+        source, made = shipped_export("annotator_fast").folder, []
+    monkeypatch.setenv("DANCE_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(
+        export_cache, "_export", lambda _, to: made.append(shutil.copytree(source, to))
+    )
+    return SimpleNamespace(made=made, prepare=lambda: export_cache.prepare(SMALL, 20, "Preparing"))
+
+
+@pytest.mark.parametrize("name", ["annotator_fast.onnx", "manifest.json"])
+@pytest.mark.parametrize(
+    "damage",
+    [lambda b: b[: len(b) // 2], lambda b: b"", lambda b: b.replace(b"layer", b"lager", 1)],
+    ids=["cut", "empty", "changed"],
+)
+def test_a_damaged_export_is_made_anew(export, name, damage):
+    folder, settings = export.prepare()
+    assert export.prepare() == (folder, settings) and len(export.made) == 1
+    (folder / name).write_bytes(damage((folder / name).read_bytes()))
+    assert export.prepare() == (folder, settings) and len(export.made) == 2
+
+
+def test_old_and_unfinished_exports_are_removed(export, tmp_path):
+    for name in ("exported-0123", "exported-4567.partial"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "encoder.onnx").touch()
+    folder, _ = export.prepare()
+    assert [path for path in tmp_path.iterdir() if path.is_dir()] == [folder]
+
+
+def test_a_full_disk_is_noticed_first(export, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=3_000_000))
+    with pytest.raises(DanceError, match=r"only 3 MB are free.*DANCE_CACHE_DIR"):
+        export.prepare()
+    assert export.made == []
