@@ -3,14 +3,13 @@
 import random
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dance_plugins.advice.advisor import Advisor
-from dance_plugins.advice.decisions import decide
 from dance_plugins.advice.lexicon import CLAUSES, SENSES, SENTENCES
 from dance_plugins.advice.results import Advice
-from dance_plugins.advice.rules import active_rules, reaches
-from dance_plugins.advice.site import Fault, Site
+from dance_plugins.advice.rules import RULES
 from dance_plugins.discourse.inventory import CONNECTIVES
 from dance_plugins.errors import DanceError
 from dance_plugins.mining.connectives import opening_connective
@@ -26,6 +25,7 @@ _SWAPS = {
     "fronted": ("although", "because", "if", "when"),
     "opening": ("moreover", "however", "therefore", "otherwise", "meanwhile", "for example"),
 }
+_CATCHING_RULES = ("wrong-connective", "wrong-opener", "misused-phrase", "needless-link")
 
 
 class Connective(NamedTuple):
@@ -39,7 +39,7 @@ class Connective(NamedTuple):
         return CONNECTIVES[self.label].senses
 
 
-def _connectives(text: str, sites: list[Site]) -> list[Connective]:
+def connectives_of(text: str) -> list[Connective]:
     """Those that the advisor finds and those that the miner finds, so that a miss counts."""
     found = {}
     for start, end in sentence_spans(text):
@@ -51,7 +51,7 @@ def _connectives(text: str, sites: list[Site]) -> list[Connective]:
                 position = "fronted" if join.second.start < join.first.start else "between"
                 if join.label in SENSES[CLAUSES]:
                     found[at] = Connective(at, to, join.label, position)
-    for site in sites:
+    for site in sites_of(text):
         if site.observed and site.rule != "paragraph-opener":
             position = (
                 "opening" if site.unit == SENTENCES else "fronted" if site.fronted else "between"
@@ -71,9 +71,9 @@ def swap(text: str, connective: Connective, word: str) -> tuple[str, int]:
     return before + word + after, len(before)
 
 
-def _swapped(text: str) -> tuple[str, int, Connective] | None:
+def swapped(text: str) -> tuple[str, int, Connective] | None:
     """The paragraph with one connective changed to one of another relation, and its place."""
-    if not (connectives := _connectives(text, list(sites_of(text)))):
+    if not (connectives := connectives_of(text)):
         return None
     draw = random.Random(text)
     old = draw.choice(connectives)
@@ -83,40 +83,40 @@ def _swapped(text: str) -> tuple[str, int, Connective] | None:
     return *swap(text, old, draw.choice(others)), old
 
 
-def _advice(advisor: Advisor, text: str, eagerness: str) -> list[Advice]:
+def edited_paragraphs(split: str) -> Iterator[str]:
+    return (each.text for genre, n in _PARAGRAPHS.items() for each in paragraphs(genre)[split][:n])
+
+
+def advice_on(
+    advisor: Advisor, text: str, eagerness: str, without: Sequence[str] = ()
+) -> list[Advice]:
     try:
-        return advisor.suggest(text, eagerness)
+        return advisor.suggest(text, eagerness, without=without)
     except DanceError:  # A paragraph in another language.
         return []
 
 
-def _catch(advisor: Advisor, text: str, start: int, eagerness: str) -> Fault | None:
-    """What the adviser says at one place. The paragraph's other places need no score."""
-    for site in (site for site in sites_of(text) if site.span[0] == start and site.observed):
-        fault = decide(site, advisor.scorers[site.unit].score(site.pair))
-        if fault and fault.rule in active_rules(eagerness) and reaches(eagerness, fault.level):
-            return fault
-    return None
-
-
 def print_quality(advisor: Advisor, split: str, eagerness: str) -> None:
     by_rule: Counter[str] = Counter()
-    words = swaps = caught = restored = 0
-    for genre, count in _PARAGRAPHS.items():
-        for _, _, text in paragraphs(genre)[split][:count]:
-            words += len(text.split())
-            by_rule.update(advice.rule for advice in _advice(advisor, text, eagerness))
-            if swapped := _swapped(text):
-                changed, start, old = swapped
-                swaps += 1
-                if fault := _catch(advisor, changed, start, eagerness):
-                    first = CONNECTIVES.get(fault.choices[0].connective)
-                    caught, restored = (
-                        caught + 1,
-                        restored + bool(first and first.senses[0] in old.senses),
-                    )
+    others = [rule for rule in RULES if rule not in _CATCHING_RULES]
+    words = untouched = flagged = swaps = caught = restored = 0
+    for text in edited_paragraphs(split):
+        advice, connectives = advice_on(advisor, text, eagerness), connectives_of(text)
+        words, untouched = words + len(text.split()), untouched + len(connectives)
+        by_rule.update(piece.rule for piece in advice)
+        flagged += sum(
+            any(a.start < c.end and c.start < a.end for a in advice) for c in connectives
+        )
+        if planted := swapped(text):
+            changed, start, old = planted
+            swaps += 1
+            for piece in advice_on(advisor, changed, eagerness, others):
+                if piece.start == start:
+                    caught += 1
+                    restored += piece.suggestions[0].relation in old.senses
     rules = ", ".join(f"{rule} {count}" for rule, count in by_rule.most_common())
     rate = 1000 * by_rule.total() / words
     print(f"  pieces for each 1,000 of {words:,} words: {rate:.2f} ({rules})")
+    print(f"  untouched connectives flagged: {flagged} of {untouched} ({flagged / untouched:.1%})")
     print(f"  swaps caught: {caught} of {swaps} ({caught / swaps:.1%})")
     print(f"  of those, the first suggestion has the original's relation: {restored}", flush=True)

@@ -51,6 +51,22 @@ start = time.process_time()
 advisor.suggest(Path(sys.argv[1]))
 print(json.dumps({"seconds for a warm essay": time.process_time() - start}))
 """
+_SCHOOL_ESSAYS = """
+import json, resource, sys, time
+from pathlib import Path
+from dance_plugins.cli import suggest
+from dance_plugins.cli.main import main
+start_advisor, times = suggest.start_advisor, []
+def start_and_warm_up(arguments):
+    advisor = start_advisor(arguments)
+    advisor.suggest("We stayed in, it was raining. However, we left because it was late.")
+    times.append(time.process_time())
+    return advisor
+suggest.start_advisor = start_and_warm_up
+main(["suggest", *sys.argv[1:]])
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+print(json.dumps({"seconds once loaded": time.process_time() - times[0], "peak GB": peak}))
+"""
 _COLD_ADVICE = """
 import json, resource, sys, time
 from dance_plugins.cli.main import main
@@ -85,13 +101,18 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("other", type=Path)
-    parser.add_argument("measures", nargs="+", choices=("training", "mining", "advice"))
+    parser.add_argument("measures", nargs="+", choices=("training", "mining", "advice", "essays"))
     parser.add_argument("--pairs", default="desse5/train", help="a data path that both can read")
     parser.add_argument("--novels", nargs="+", type=Path, default=[], help="the texts to mine")
+    parser.add_argument(
+        "--essays", nargs="+", type=Path, default=[], help="the essays to advise on"
+    )
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     if "mining" in arguments.measures and not arguments.novels:
         parser.error("mining needs --novels")
+    if "essays" in arguments.measures and not arguments.essays:
+        parser.error("essays needs --essays")
     if not (arguments.other / ".venv").is_dir():
         parser.error(f"run `make setup` in {arguments.other} first")
     with tempfile.TemporaryDirectory() as folder:
@@ -99,6 +120,7 @@ def main() -> None:
         programs = {
             "training": [(_TRAINING, [arguments.pairs])],
             "mining": [(_MINING, [str(path.resolve()) for path in arguments.novels])],
+            "essays": [(_SCHOOL_ESSAYS, [str(path.resolve()) for path in arguments.essays])],
             "advice": [(_COLD_ADVICE, [str(sentence)]), (_WARM_ADVICE, [str(ESSAY)])],
         }
         for measure in arguments.measures:

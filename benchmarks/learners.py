@@ -1,17 +1,25 @@
-"""Advice against a teacher's corrections of the essays of CoNLL-2013.
+"""Advice against the labelled faults of students' essays.
 
-A linking correction replaces at most four words by at most five, and either changes which
-connectives stand there, or mends a run-on or a fragment. Advice agrees if its place is within two
-characters of one. The first 25 essays are for development, and the other 25 are the test.
+CoNLL-2013 has a teacher's corrections. A linking correction replaces at most four words by at most
+five, and either changes which connectives stand there, or mends a run-on or a fragment. Advice
+agrees if its place is within two characters of one. The first 25 essays are for development, and
+the other 25 are the test.
+
+The faults of the ELLIPSE essays are model-labelled. Advice is at a fault if it is within three
+characters of it. Precision counts every label, and recall counts only the sure ones.
 """
 
+import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from dance_plugins.advice.advisor import Advisor
+from dance_plugins.errors import DanceError
+from dance_plugins.settings import data_dir
 from dance_plugins.storage.reading import open_text
 from dance_plugins.text.word_lists import any_of
 
@@ -29,21 +37,40 @@ _MISTAKE = re.compile(
     re.S,
 )
 _DEVELOPMENT_ESSAYS = 25
-_NEAR = 2
 
 
-class Correction(NamedTuple):
+class Fault(NamedTuple):
     start: int
     end: int
     kind: str
-    text: str
+    tolerance: int
+    is_sure: bool = True
 
     def is_near(self, start: int, end: int) -> bool:
-        return start <= self.end + _NEAR and self.start <= end + _NEAR
+        return start <= self.end + self.tolerance and self.start <= end + self.tolerance
 
 
-def corrected_essays(path: Path, split: str) -> Iterator[tuple[str, list[Correction]]]:
-    with open_text(path) as file:
+LabelledEssay = tuple[str, list[Fault]]
+
+
+def _data(name: str) -> Path:
+    if (folder := data_dir()) is None or not (folder / "learners" / name).exists():
+        raise DanceError(f"set DANCE_DATA_DIR to a folder with learners/{name}")
+    return folder / "learners" / name
+
+
+def ellipse_essays(split: str) -> Iterator[LabelledEssay]:
+    folder = _data("ellipse") / ("test" if split == "test" else "tune")
+    with open_text(folder / "labels.jsonl") as file:
+        labels = list(map(json.loads, file))
+    for path in sorted(folder.glob("*.txt")):
+        own = [each for each in labels if each["file"] == path.name]
+        faults = [Fault(f["offset"], f["offset"], f["kind"], 3, f["sure"]) for f in own]
+        yield path.read_bytes().decode(), faults
+
+
+def corrected_essays(split: str) -> Iterator[LabelledEssay]:
+    with open_text(_data("conll2013/official.sgml")) as file:
         documents = file.read().split("</DOC>")[:-1]
     cut = _DEVELOPMENT_ESSAYS
     for document in documents[cut:] if split == "test" else documents[:cut]:
@@ -51,32 +78,63 @@ def corrected_essays(path: Path, split: str) -> Iterator[tuple[str, list[Correct
         starts = [sum(len(p) + 2 for p in paragraphs[:n]) for n in range(len(paragraphs))]
         text = "\n\n".join(paragraphs)
         corrections = [
-            Correction(starts[int(a)] + int(b), starts[int(c)] + int(d), kind, new)
+            (Fault(starts[int(a)] + int(b), starts[int(c)] + int(d), kind, 2), new)
             for a, b, c, d, kind, new in _MISTAKE.findall(document)
         ]
-        yield text, [each for each in corrections if _is_linking(text, each)]
+        yield text, [fault for fault, new in corrections if _is_linking(text, fault, new.lower())]
 
 
-def _is_linking(text: str, correction: Correction) -> bool:
-    old, new = text[correction.start : correction.end].lower(), correction.text.lower()
+def _is_linking(text: str, fault: Fault, new: str) -> bool:
+    old = text[fault.start : fault.end].lower()
     if len(old.split()) > 4 or len(new.split()) > 5:
         return False
     changes = sorted(_CONNECTIVE.findall(old)) != sorted(_CONNECTIVE.findall(new))
-    return changes or correction.kind in ("Srun", "Sfrag")
+    return changes or fault.kind in ("Srun", "Sfrag")
 
 
-def print_agreement(advisor: Advisor, path: Path, split: str, eagerness: str) -> None:
-    pieces: Counter[str] = Counter()
-    agreeing: Counter[str] = Counter()
-    places = found = 0
-    for text, corrections in corrected_essays(path, split):
-        advice = advisor.suggest(text, eagerness)
-        for piece in advice:
-            agrees = any(each.is_near(piece.start, piece.end) for each in corrections)
-            pieces.update([piece.rule, "all"])
-            agreeing.update([piece.rule, "all"] if agrees else [])
-        places += len(corrections)
-        found += sum(any(c.is_near(a.start, a.end) for a in advice) for c in corrections)
-    for rule, count in pieces.most_common():
-        print(f"  {rule}: {agreeing[rule]} of {count} agree ({agreeing[rule] / count:.0%})")
-    print(f"  the teacher's places found: {found} of {places} ({found / places:.1%})", flush=True)
+@dataclass
+class Agreement:
+    """The pieces of advice are counted by rule, and the sure faults by kind."""
+
+    pieces: Counter[str] = field(default_factory=Counter)
+    agreeing: Counter[str] = field(default_factory=Counter)
+    faults: Counter[str] = field(default_factory=Counter)
+    found: Counter[str] = field(default_factory=Counter)
+
+
+def agreement(
+    advisor: Advisor, essays: Iterable[LabelledEssay], eagerness: str, without: Iterable[str] = ()
+) -> Agreement:
+    counts = Agreement()
+    for text, faults in essays:
+        advice = advisor.suggest(text, eagerness, without=without)
+        counts.pieces.update(piece.rule for piece in advice)
+        counts.agreeing.update(
+            a.rule for a in advice if any(f.is_near(a.start, a.end) for f in faults)
+        )
+        sure = [fault for fault in faults if fault.is_sure]
+        counts.faults.update(fault.kind for fault in sure)
+        counts.found.update(f.kind for f in sure if any(f.is_near(a.start, a.end) for a in advice))
+    return counts
+
+
+def print_agreement(counts: Agreement) -> None:
+    for title, part, whole in (
+        ("pieces at a fault", counts.agreeing, counts.pieces),
+        ("faults found", counts.found, counts.faults),
+    ):
+        share = part.total() / max(whole.total(), 1)
+        print(f"  {title}: {part.total()} of {whole.total()} ({share:.1%})")
+        for name, count in whole.most_common():
+            print(f"    {name}: {part[name]} of {count} ({part[name] / count:.0%})", flush=True)
+
+
+def print_sentences(advisor: Advisor, folder: Path, eagerness: str) -> None:
+    """Each paragraph of correct.txt and of faulty.txt is an item, which is judged by itself."""
+    for name in ("correct", "faulty"):
+        with open_text(folder / f"{name}.txt") as file:
+            items = file.read().strip().split("\n\n")
+        advice = [advisor.suggest(item, eagerness) for item in items]
+        by_rule = Counter(piece.rule for each in advice for piece in each)
+        print(f"  {name} items with advice: {sum(map(bool, advice))} of {len(items)}")
+        print(*(f"    {rule}: {count}\n" for rule, count in by_rule.most_common()), sep="", end="")

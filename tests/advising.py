@@ -1,10 +1,20 @@
 """Advisors whose opinion a test chooses."""
 
+import re
+
+import numpy as np
+
 from dance_plugins.advice.advisor import Advisor
-from dance_plugins.advice.finding import find_sites
 from dance_plugins.advice.lexicon import LABELS
+from dance_plugins.advice.paragraph import Models, analyse
+from dance_plugins.advice.thresholds import Thresholds
+from dance_plugins.faults.tags import TAGS, Tag
+from dance_plugins.inference.loading import shipped_calibration
 from dance_plugins.inference.scorer import Scorer
+from dance_plugins.inference.tagging import Tags
 from dance_plugins.text.essay import Essay
+
+THRESHOLDS = Thresholds(shipped_calibration()["thresholds"])
 
 
 class SureModel:
@@ -17,17 +27,31 @@ class SureModel:
         return dict.fromkeys(self.labels, 1e-6) | {self._choose(pair.first, pair.second): 1}
 
 
-def sure_advisor(clauses="but", sentences="none"):
+class ScriptedTagger:
+    """Is sure of a tag at the end of each match of its pattern."""
+
+    def __init__(self, patterns):
+        self._patterns = patterns
+
+    def tag(self, text, check=lambda: None):
+        check()
+        found = {m.end(): t for t, p in self._patterns.items() for m in re.finditer(p, text)}
+        return Tags(list(found), np.eye(len(TAGS))[[TAGS.index(tag) for tag in found.values()]])
+
+
+def sure_advisor(clauses="but", sentences="none", faults=None):
     def scorer(unit, opinion):
         return Scorer(SureModel(unit, opinion if callable(opinion) else lambda *_: opinion))
 
-    return Advisor(
-        {"clauses": scorer("clauses", clauses), "sentences": scorer("sentences", sentences)}
-    )
+    opinions = {"clauses": clauses, "sentences": sentences}
+    scorers = {unit: scorer(unit, each) for unit, each in opinions.items() if each is not None}
+    tagger = ScriptedTagger({Tag.SPLICE: r"was late, (?=we )"} if faults is None else faults)
+    return Advisor(Models(scorers, tagger, THRESHOLDS))
 
 
 def sites(text, markdown=False):
-    return list(find_sites(Essay.from_text(text, markdown)))
+    paragraphs = analyse(Essay.from_text(text, markdown), Models({}, None, THRESHOLDS), "eager")
+    return [site for paragraph in paragraphs for site in paragraph.sites]
 
 
 def revised(essay, advisor=None):

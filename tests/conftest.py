@@ -24,7 +24,7 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"default_advisor", "hub"} & {*item.fixturenames}:
+        if {"default_advisor", "default_annotator", "hub"} & {*item.fixturenames}:
             item.add_marker(pytest.mark.network)
         if {"browser", "tiny_benepar"} & {*item.fixturenames}:
             item.add_marker(pytest.mark.slow)
@@ -150,13 +150,32 @@ def hub():
 
 
 @pytest.fixture(scope="session")
-def default_advisor(pytestconfig):
-    """The shipped models. Their export takes a minute, so it is kept in pytest's own cache."""
+def shared_cache(pytestconfig):
+    """Exporting the shipped models takes a minute, so the export is kept in pytest's own cache."""
+
+    @contextmanager
+    def use():
+        with online() as patch:
+            patch.setenv("DANCE_CACHE_DIR", str(pytestconfig.cache.mkdir("dance")))
+            yield
+
+    return use
+
+
+@pytest.fixture(scope="session")
+def default_advisor(shared_cache):
     from dance_plugins import load_advisor
 
-    with online() as patch:
-        patch.setenv("DANCE_CACHE_DIR", str(pytestconfig.cache.mkdir("dance")))
+    with shared_cache():
         return load_advisor()
+
+
+@pytest.fixture(scope="session")
+def default_annotator(shared_cache):
+    from dance_plugins import load_annotator
+
+    with shared_cache():
+        return load_annotator()
 
 
 @pytest.fixture

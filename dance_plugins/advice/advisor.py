@@ -1,33 +1,38 @@
-"""The advisor: find the faults and the sites, score the sites, and speak where it is sure."""
+"""The advisor: it applies the rules to each paragraph, and turns their findings into advice."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from dance_plugins.advice.decisions import decide, with_connective
-from dance_plugins.advice.finding import MAX_PLACES_A_SENTENCE, Found, examine
 from dance_plugins.advice.joining import join_sentences
+from dance_plugins.advice.paragraph import MAX_PLACES_A_SENTENCE, AnalysedParagraph, Models, analyse
 from dance_plugins.advice.results import Advice, Joining, Review, Suggestion
-from dance_plugins.advice.rules import LEVELS, RULES, SURENESS, active_rules, reaches
-from dance_plugins.advice.site import Fault
-from dance_plugins.discourse.inventory import CONNECTIVES
+from dance_plugins.advice.rule import LEVELS, SURENESS, Finding, Rule, reaches
+from dance_plugins.advice.rules import active_rules
+from dance_plugins.discourse.inventory import CONNECTIVES, Position
 from dance_plugins.inference.scorer import Scorer
 from dance_plugins.text.essay import Essay, words_to_judge
 from dance_plugins.text.files import read_essay
 
 Progress = Callable[[int], object]
-"""Is told that so many more sentences are done, or 0 after each place. It may raise, to stop."""
+"""Called with the number of sentences just processed, or 0 in between. It may raise to stop."""
 
-# The rules that a site of another one can end in.
-_ALSO = {"wrong-opener": ("misused-phrase", "needless-link")}
 _MARKUP = "*_`~"
 
 
 class Advisor:
-    """Gives advice with a model for clauses, one for sentences, or both. Threads can share it."""
+    """Gives advice on how an essay's clauses and sentences are linked. Threads can share it.
 
-    def __init__(self, scorers: Mapping[str, Scorer]) -> None:
-        self.scorers = scorers
+    Use `load_advisor` to make one.
+    """
+
+    def __init__(self, models: Models) -> None:
+        self.models = models
+
+    @property
+    def scorers(self) -> Mapping[str, Scorer]:
+        return self.models.scorers
 
     def suggest(
         self,
@@ -36,13 +41,42 @@ class Advisor:
         markdown: bool = False,
         without: Iterable[str] = (),
     ) -> list[Advice]:
-        """Advise on a text, or on the file that a `pathlib.Path` names. `without` names rules."""
+        """Advise on an essay.
+
+        # Parameters
+
+        essay : `str` or path
+            The text itself, or the `pathlib.Path` of a file in any format that DAnCE reads.
+        eagerness : `str`, optional (default = `"normal"`)
+            How readily to advise: `"cautious"`, `"normal"` or `"eager"`.
+        markdown : `bool`, optional (default = `False`)
+            Whether a text is Markdown. The format of a file is detected.
+        without : `Iterable[str]`, optional (default = `()`)
+            The names of rules to switch off.
+
+        # Returns
+
+        The pieces of advice, in the order of the text. The edits of two pieces never overlap.
+        """
         read = (
             Essay.from_text(essay, markdown) if isinstance(essay, str) else read_essay(Path(essay))
         )
         return self.review(read, eagerness, without=without).advice
 
     def join(self, first: str, second: str) -> Joining:
+        """Find the best ways to link two sentences.
+
+        # Parameters
+
+        first : `str`
+            The first sentence.
+        second : `str`
+            The second sentence. A connective that opens it is ignored.
+
+        # Returns
+
+        Whether the sentences need a link, and up to three links with their rewrites.
+        """
         return join_sentences(first, second, self.scorers)
 
     def review(
@@ -52,57 +86,48 @@ class Advisor:
         progress: Progress = lambda _: None,
         without: Iterable[str] = (),
     ) -> Review:
-        review = Review(notes=list(essay.notes), rules=active_rules(eagerness, without))
+        rules = [
+            r for r in active_rules(eagerness, without) if self.models.tagger or not r.needs_tagger
+        ]
+        review = Review(notes=list(essay.notes), rules=[rule.name for rule in rules])
         review.words_read, review.left_alone = essay.words_read, essay.left_alone.copy()
-        faults: list[Fault] = []
-        for found in examine(essay):
-            review.used += found.used
-            for sentence in found.crowded:
+        for paragraph in analyse(essay, self.models, eagerness, lambda: progress(0)):
+            for rule, finding in sorted(_findings(paragraph, rules), key=lambda each: each[1].span):
+                review.advice.append(_advice(essay, rule, finding))
+                review.questioned.update(filter(None, [finding.questioned]))
+            review.used.update(
+                link.label
+                for parsed in paragraph.sentences
+                for link in parsed.connections
+                if link.position != Position.PREPOSITION and not parsed.is_protected(link.words[0])
+            )
+            for sentence in paragraph.crowded:
                 cause = f"the sentence has over {MAX_PLACES_A_SENTENCE} places to judge"
                 review.notes.append(essay.note(sentence.prose, cause))
                 review.words_read -= (words := words_to_judge(sentence.prose))
                 review.left_alone["long sentences"] += words
-            for fault in self._judge(found, review.rules, eagerness):
-                progress(0)
-                if fault and fault.rule in review.rules and reaches(eagerness, fault.level):
-                    faults += [fault] if not any(_overlap(fault, f) for f in faults[-100:]) else []
-            progress(found.sentences)
-        review.advice = [_advice(essay, f) for f in sorted(faults, key=lambda fault: fault.span)]
-        review.questioned.update(fault.questioned for fault in faults if fault.questioned)
+            progress(len(paragraph.own_sentences))
         return review
 
-    def _judge(self, found: Found, rules: list[str], eagerness: str) -> Iterator[Fault | None]:
-        """Grammar comes first: where it is at fault, the model's opinion can wait."""
-        for fault in found.faults:
-            site = fault.site
-            if (
-                site
-                and site.unit in self.scorers
-                and fault.rule in rules
-                and reaches(eagerness, fault.level)
-            ):
-                fault = with_connective(fault, site, self.scorers[site.unit].score(site.pair))
-            yield fault
-        for site in found.sites:
-            is_wanted = any(rule in rules for rule in (site.rule, *_ALSO.get(site.rule, ())))
-            if is_wanted and site.edits and site.unit in self.scorers:
-                yield decide(site, self.scorers[site.unit].score(site.pair))
+
+def _findings(
+    paragraph: AnalysedParagraph, rules: Sequence[Rule]
+) -> Iterator[tuple[Rule, Finding]]:
+    """Yield the findings that are sure enough, unless they touch an earlier one or its edits."""
+    taken: list[tuple[int, int]] = []
+    for rule in rules:
+        for finding in rule.find(paragraph):
+            start, end = finding.reach()
+            at = bisect_left(taken, (start, end))
+            touches = any(a <= end and start <= b for a, b in taken[max(at - 1, 0) : at + 1])
+            if finding.choices and reaches(paragraph.eagerness, finding.level) and not touches:
+                taken.insert(at, (start, end))
+                yield rule, finding
 
 
-def _overlap(one: Fault, other: Fault) -> bool:
-    """Whether the places touch, or any edit of one touches any edit of the other."""
-    (start, end), (other_start, other_end) = _reach(one), _reach(other)
-    return start <= other_end and other_start <= end
-
-
-def _reach(fault: Fault) -> tuple[int, int]:
-    edges = [*fault.span, *(at for c in fault.choices for at in (c.edit.start, c.edit.end))]
-    return min(edges), max(edges)
-
-
-def _advice(essay: Essay, fault: Fault) -> Advice:
-    text, sentence, readable = essay.text, fault.sentence, essay.document.readable
-    start, end = _extent(text, fault)
+def _advice(essay: Essay, rule: Rule, finding: Finding) -> Advice:
+    text, sentence, readable = essay.text, finding.sentence, essay.document.readable
+    start, end = _extent(text, finding)
     suggestions = [
         Suggestion(
             connective,
@@ -112,30 +137,30 @@ def _advice(essay: Essay, fault: Fault) -> Advice:
             edit,
             title,
         )
-        for title, edit, connective, probability in fault.choices
+        for title, edit, connective, probability in finding.choices
     ]
-    level = max(fault.level, RULES[fault.rule].first_level, key=LEVELS.index)
+    level = max(finding.level, rule.lowest_eagerness, key=LEVELS.index)
     return Advice(
-        fault.kind,
-        *fault.span,
-        *essay.position(fault.span[0]),
-        observed=text[slice(*fault.span)] or None,
+        finding.kind,
+        *finding.span,
+        *essay.position(finding.span[0]),
+        observed=text[slice(*finding.span)] or None,
         suggestions=suggestions,
-        rule=fault.rule,
-        message=fault.message,
+        rule=rule.name,
+        message=finding.message,
         sureness=SURENESS[level],
         sentence=readable(text[start:end]),
-        previous=sentence.previous.text if fault.links_back and sentence.previous else None,
+        previous=sentence.previous.text if finding.links_back and sentence.previous else None,
     )
 
 
-def _extent(text: str, fault: Fault) -> tuple[int, int]:
+def _extent(text: str, finding: Finding) -> tuple[int, int]:
     """The sentence, with any neighbour that an edit reaches, and the markup around them."""
-    sentence = fault.sentence
+    sentence = finding.sentence
     start, end = sentence.prose.offsets[0], sentence.prose.ends[-1]
-    if sentence.previous and any(choice.edit.start < start for choice in fault.choices):
+    if sentence.previous and any(choice.edit.start < start for choice in finding.choices):
         start = sentence.previous.offsets[0]
-    if sentence.following and any(choice.edit.end > end for choice in fault.choices):
+    if sentence.following and any(choice.edit.end > end for choice in finding.choices):
         end = sentence.following.ends[-1]
     while start > 0 and text[start - 1] in f"{_MARKUP}[":
         start -= 1

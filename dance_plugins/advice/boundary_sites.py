@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 
 from dance_plugins.advice.lexicon import OFFERED_OPENERS, PARENTHETICALS, SENSES, SENTENCES
-from dance_plugins.advice.parsed import Parsed
 from dance_plugins.advice.results import Edit
+from dance_plugins.advice.sentence import Parsed
 from dance_plugins.advice.site import Site, nearest_words
 from dance_plugins.corpora.pair import NO_CONNECTIVE, Pair
 from dance_plugins.discourse.connection import Connection

@@ -16,8 +16,8 @@ from dance_plugins.advice.lexicon import (
     OFFERED_SUBORDINATORS,
     SENSES,
 )
-from dance_plugins.advice.parsed import Parsed
 from dance_plugins.advice.results import Edit
+from dance_plugins.advice.sentence import Parsed
 from dance_plugins.advice.site import Site, clause_pair
 from dance_plugins.discourse.connection import Connection
 from dance_plugins.discourse.inventory import CONNECTIVES, COORDINATORS, SUBORDINATORS, Position

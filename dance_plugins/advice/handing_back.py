@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from dance_plugins.advice.printing import CAVEAT, choices, overview, plain
+from dance_plugins.advice.printing import CAVEAT, choices, groups, overview, plain, rule_title
 from dance_plugins.advice.results import Advice, Review
 from dance_plugins.storage.templates import render
 from dance_plugins.storage.writing import as_cell
@@ -20,10 +21,22 @@ def suffix_for(essay: Essay) -> str:
 
 def commented(essay: Essay, review: Review, title: str) -> bytes:
     """The file, of the kind that `suffix_for` names."""
+    review = replace(review, advice=_explained_once(review.advice))
     if isinstance(essay.document, WordDocument):
         comments = [Comment(*_words_of(a, essay.text), _comment(a)) for a in review.advice]
         return add_comments(essay.document.content, comments)
     return _page(essay, review, title).encode()
+
+
+def _explained_once(advice: Sequence[Advice]) -> list[Advice]:
+    """Of many pieces that have one explanation, only the first keeps it."""
+    pieces = list(advice)
+    for group in groups(advice):
+        for count, number in enumerate(group[1:], 2):
+            title = rule_title(advice[number].rule)
+            message = f"{title}, {count} of {len(group)}. The first one is explained."
+            pieces[number] = replace(advice[number], message=message)
+    return pieces
 
 
 def _words_of(advice: Advice, text: str) -> tuple[int, int]:
@@ -76,13 +89,13 @@ def class_table(
     """
     rows = {row["essay"]: row for row in earlier}
     for name, review in reviews.items():
-        counts = Counter(advice.rule for advice in review.advice)
+        counts = Counter(advice.rule for advice in review.advice) + review.mended
         rows[as_cell(name)] = {
             "essay": name,
             "words read": review.words_read,
             "words left alone": review.left_alone.total(),
             "advice": counts.total(),
-            **{rule: counts[rule] for rule in review.rules},
+            **{rule: counts[rule] for rule in (*review.rules, *counts)},
         }
     header = list(dict.fromkeys(column for row in rows.values() for column in row))
     return [[*header], *([row.get(column, "") for column in header] for row in rows.values())]

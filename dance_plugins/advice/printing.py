@@ -1,6 +1,6 @@
 """Advice in words, for a terminal, a comment or a page."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from dance_plugins.advice.results import Advice, Joining, Review
@@ -8,6 +8,8 @@ from dance_plugins.errors import printable
 
 _MOST_LEANED_ON = 3
 _FEWEST_USES = 3
+# From this many pieces on, an explanation that they share is given only once.
+_MANY = 3
 CAVEAT = "It checks links between clauses and sentences, and can miss faults."
 
 
@@ -17,7 +19,7 @@ def plain(text: str) -> str:
 
 
 def describe_review(name: str, review: Review) -> str:
-    pieces = [_describe(name, advice) for advice in review.advice]
+    pieces = [_describe(name, [review.advice[n] for n in each]) for each in groups(review.advice)]
     count = len(review.advice)
     headline = (
         f"{count:,} {'piece' if count == 1 else 'pieces'} of advice" if count else "no advice"
@@ -25,10 +27,30 @@ def describe_review(name: str, review: Review) -> str:
     return "\n".join([*pieces, plain(f"{name}: {headline}. {' '.join(overview(review))}")])
 
 
-def _describe(name: str, advice: Advice) -> str:
-    lines = [f"{name}:{advice.line}:{advice.column}: {advice.rule} ({advice.sureness})"]
-    lines += [advice.message, *([f"After: {advice.previous}"] if advice.previous else [])]
-    return "\n  ".join(map(plain, [*lines, *choices(advice)])) + "\n"
+def groups(advice: Sequence[Advice]) -> list[list[int]]:
+    """The positions of the pieces that are explained together, in the order of the text."""
+    alike = defaultdict(list)
+    for number, piece in enumerate(advice):
+        alike[piece.rule, piece.message].append(number)
+    together = ([same] if len(same) >= _MANY else [[n] for n in same] for same in alike.values())
+    return sorted(group for each in together for group in each)
+
+
+def rule_title(rule: str) -> str:
+    return rule.replace("-", " ").capitalize()
+
+
+def _describe(name: str, group: Sequence[Advice]) -> str:
+    advice = group[0]
+    if len(group) == 1:
+        lines = [f"{name}:{advice.line}:{advice.column}: {advice.rule} ({advice.sureness})"]
+        lines += [advice.message, *([f"After: {advice.previous}"] if advice.previous else [])]
+        return "\n  ".join(map(plain, [*lines, *choices(advice)])) + "\n"
+    lines = [f"{name}: {advice.rule}, in {len(group)} places", advice.message]
+    lines += [
+        f"{name}:{a.line}:{a.column} ({a.sureness}): {a.suggestions[0].rewrite}" for a in group
+    ]
+    return "\n  ".join(map(plain, lines)) + "\n"
 
 
 def choices(advice: Advice) -> list[str]:
@@ -74,3 +96,11 @@ def connective_table(reviews: Sequence[Review]) -> list[list[str]]:
     order = sorted(names, key=lambda name: (-columns["used"][name], name))
     rows = [[name, *(f"{counts[name]:,}" for counts in columns.values())] for name in order]
     return [["connective", *columns], *rows]
+
+
+def fault_table(reviews: Sequence[Review]) -> list[list[str]]:
+    """The kinds of fault in a class's essays, the commonest first."""
+    places = Counter(advice.rule for review in reviews for advice in review.advice)
+    essays = Counter(rule for review in reviews for rule in {a.rule for a in review.advice})
+    rows = [[rule, f"{count:,}", f"{essays[rule]:,}"] for rule, count in places.most_common()]
+    return [["fault", "places", "essays"], *rows]

@@ -70,6 +70,8 @@ class Review:
     words_read: int = 0
     left_alone: Counter[str] = field(default_factory=Counter)
     """The other words, by what they are in."""
+    mended: Counter[str] = field(default_factory=Counter)
+    """The pieces of advice that have been accepted, by rule. A class's table counts them too."""
 
 
 @dataclass(frozen=True)

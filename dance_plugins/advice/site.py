@@ -1,11 +1,10 @@
-"""What the rules find: places for a model to judge, and faults of grammar."""
+"""The places at which a connective model judges the writer's choice."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from dance_plugins.advice.results import Edit
-from dance_plugins.corpora.pair import NO_CONNECTIVE, Pair
+from dance_plugins.corpora.pair import Pair
 from dance_plugins.text.document import Stretch
 from dance_plugins.text.essay import Sentence
 
@@ -30,30 +29,6 @@ class Site:
     """Whether it is written "OBSERVED second, first", which only a subordinator can be."""
     links_back: bool = False
     """Whether its first side is the sentence before."""
-
-
-class Choice(NamedTuple):
-    title: str
-    edit: Edit
-    connective: str = NO_CONNECTIVE
-    probability: float = 1.0
-
-
-@dataclass(frozen=True)
-class Fault:
-    rule: str
-    span: Stretch
-    sentence: Sentence
-    message: str
-    choices: Sequence[Choice]
-    level: str = "cautious"
-    """The first level of eagerness at which it is sure enough."""
-    kind: str = "replace"
-    site: Site | None = None
-    """Where a model can offer a connective, beside `choices`."""
-    links_back: bool = False
-    questioned: str | None = None
-    """The label of a connective that the model doubts, however the essay spells or breaks it."""
 
 
 def nearest_words(first: str, second: str) -> tuple[str, str]:

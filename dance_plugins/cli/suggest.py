@@ -10,7 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dance_plugins.advice.rules import LEVELS, RULES, active_rules
+from dance_plugins.advice.rule import LEVELS
+from dance_plugins.advice.rules import RULES, active_rules
 from dance_plugins.cli.arguments import (
     add_device_option,
     add_force_option,
@@ -121,6 +122,9 @@ def run(arguments: argparse.Namespace) -> int:
     if reviews and (len(reviews) > 1 or any(Path(name).is_dir() for name in given)):
         pieces = sum(len(review.advice) for review in reviews.values())
         print(f"Essays: {len(reviews):,}. Pieces of advice: {pieces:,}.", file=remarks)
+        if pieces:
+            print_table(printing.fault_table(list(reviews.values())), file=remarks)
+            print(file=remarks)
         print_table(printing.connective_table(list(reviews.values())), file=remarks)
     if reviews and handouts and handouts.is_folder:
         with noting(faults, str(arguments.comments)):

@@ -25,6 +25,7 @@ class Connective:
     forms: tuple[str, ...]
     """The label, and its other spellings."""
     positions: frozenset[Position]
+    """A row with none is never looked for by the finder. Only rules of advice know it."""
     comma_before: bool
     """Whether a comma goes before it, between two clauses."""
     comma_after: bool
@@ -34,6 +35,10 @@ class Connective:
     sets: frozenset[str]
     near: str | None
     """A commoner connective that means nearly the same."""
+    counterpart: str | None
+    """What takes a noun where this takes a clause, or the reverse: "despite" and "although"."""
+    wrong_forms: tuple[str, ...]
+    """The forms that learners give it by mistake."""
 
     @property
     def joins_clauses(self) -> bool:
@@ -61,6 +66,8 @@ def _read(path: Path) -> dict[str, Connective]:
                 senses=tuple(row["senses"].split()),
                 sets=frozenset(row["sets"].split()),
                 near=row["near"] or None,
+                counterpart=row["counterpart"] or None,
+                wrong_forms=tuple(filter(None, row["wrong forms"].split(","))),
             )
             for row in csv.DictReader(file, delimiter="\t", restval="")
         }

@@ -8,7 +8,8 @@ from dance_plugins.discourse.inventory import BY_FORM, CONNECTIVES, Position, la
 from dance_plugins.text.word_lists import any_of, words
 
 _WORD_END = r"(?![^\W_]|['’-]\w)"
-_ANY = re.compile(rf"(?<![^\W_])(?<!\w-)(?a:{any_of(BY_FORM)}){_WORD_END}", re.I)
+_FORMS = [form for form, connective in BY_FORM.items() if connective.positions]
+_ANY = re.compile(rf"(?<![^\W_])(?<!\w-)(?a:{any_of(_FORMS)}){_WORD_END}", re.I)
 _OPENING_MARKS = re.compile(r"""[\s_"'“‘(\[]*""")
 _COMMA = re.compile(r"\s*,")
 # "However long it takes" has an adjective or an adverb next; the connective has a clause.

@@ -3,9 +3,11 @@
 import numpy as np
 import torch
 from allennlp.common import JsonDict
+from allennlp.models import Model
 from allennlp.predictors import Predictor
 from overrides import overrides
 
+from dance_plugins.corpora.pieces import PieceSplitter
 from dance_plugins.data.fault_reader import FaultReader
 from dance_plugins.errors import DanceError
 from dance_plugins.faults.tags import TAGS, Tag
@@ -30,6 +32,14 @@ class FaultPredictor(Predictor):
     def reader(self) -> FaultReader:
         return self._dataset_reader
 
+    @property
+    def model(self) -> Model:
+        return self._model
+
+    @property
+    def splitter(self) -> PieceSplitter:
+        return self._dataset_reader.splitter
+
     def predict(self, text: str) -> JsonDict:
         return self.predict_json({"text": text})
 
@@ -37,7 +47,7 @@ class FaultPredictor(Predictor):
     def predict_json(self, inputs: JsonDict) -> JsonDict:
         if not isinstance(text := inputs.get("text"), str) or not text.strip():
             raise DanceError('"text": expected a paragraph')
-        splitter = self.reader.splitter
+        splitter = self.splitter
         ids, starts = splitter.split(text)
         rows = [row for w in splitter.windows(ids) for row in self.probabilities(w.ids)[w.kept]]
         faults = [

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from dance_plugins.syntax.pipelines import borrowed_parser
 from dance_plugins.text.word_lists import words
 
 if TYPE_CHECKING:
@@ -53,3 +54,13 @@ def in_mid_sentence(word: Token) -> str:
         or not _PEOPLES.isdisjoint({text, text.removesuffix("s")})
     )
     return letter if is_name or single_letter or text[1:] != text[1:].lower() else letter.lower()
+
+
+def opens_with_name(sentence: str) -> bool:
+    """Whether the first word would keep its capital inside a sentence, as "Bill" does."""
+    from spacy.lang.en.stop_words import STOP_WORDS
+
+    if sentence.partition(" ")[0].lower() in STOP_WORDS - {"will", "may"}:
+        return False
+    with borrowed_parser() as nlp:
+        return in_mid_sentence(nlp(sentence[:200], disable=["parser"])[0]).isupper()

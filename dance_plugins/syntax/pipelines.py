@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from more_itertools import chunked
+
 from dance_plugins.errors import DanceError
 from dance_plugins.settings import DEFAULT_SPACY_MODEL
 
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from spacy.vectors import Vectors
 
 _NOT_FOR_PARSING = ("ner", "lemmatizer", "attribute_ruler", "senter")
+_SENTENCES_AT_ONCE = 12
 # Threads share one pipeline, whose memory zones must not overlap.
 _PARSER_LOCK = threading.Lock()
 
@@ -92,3 +95,28 @@ def _not_installed(name: str) -> DanceError:
     return DanceError(
         f"the spaCy model {name} is not installed. Run: dance setup --spacy-model {name}"
     )
+
+
+class PrivateParser:
+    """Gives parses that outlive the shared parser's lock, in a vocabulary that dies with them."""
+
+    def __init__(self) -> None:
+        from spacy.lang.en import English
+        from spacy.vocab import create_vocab
+
+        self._vocab = create_vocab("en", English.Defaults)
+
+    def parse(self, texts: Iterable[str]) -> "list[Doc]":
+        """Parse each text as one sentence. The lock is held for a few sentences at a time."""
+        from spacy.tokens import Doc
+
+        copies = []
+        for chunk in chunked(texts, _SENTENCES_AT_ONCE):
+            with borrowed_parser() as nlp:
+                for doc in parse_sentences(nlp, chunk):
+                    rows = ((t.text, bool(t.whitespace_), t.tag_, t.head.i, t.dep_) for t in doc)
+                    words, spaces, tags, heads, deps = map(list, zip(*rows, strict=True))
+                    copies.append(
+                        Doc(self._vocab, words, spaces, tags=tags, heads=heads, deps=deps)
+                    )
+        return copies

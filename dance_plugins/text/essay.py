@@ -34,6 +34,8 @@ class Sentence:
     before: str
     after: str
     """A little of the paragraph on each side."""
+    start: int
+    """Its offset in the text of its paragraph."""
 
 
 class Essay:
@@ -47,6 +49,8 @@ class Essay:
             raise DanceError("the text holds half of a Unicode surrogate pair")
         self.document = document
         self.sentences: list[Sentence] = []
+        self.paragraphs: list[tuple[Prose, list[Sentence]]] = []
+        """The paragraphs that are judged, each with those of its sentences that are."""
         self.notes: list[str] = []
         """The prose that could not be judged, each with its line."""
         self.words_read = 0
@@ -91,7 +95,7 @@ class Essay:
         return f"line {self.position(prose.offsets[0])[0]}: left alone, as {cause}"
 
     def _add_sentences(self, paragraph: Prose, last: Prose | None) -> Prose:
-        spans = list(sentence_spans(paragraph.text))
+        spans, count = list(sentence_spans(paragraph.text)), len(self.sentences)
         parts = [
             paragraph.part(a, a + len(without_citation(paragraph.text[a:b]))) for a, b in spans
         ]
@@ -106,12 +110,15 @@ class Essay:
                 previous = parts[number - 1] if number else last
                 following = parts[number + 1] if number + 1 < len(parts) else None
                 around = surroundings(paragraph.text, *spans[number])
-                self.sentences.append(Sentence(prose, previous, following, not number, *around))
+                self.sentences.append(
+                    Sentence(prose, previous, following, not number, *around, spans[number][0])
+                )
                 open_words = words_to_judge(prose)
                 self.words_read += open_words
                 self.left_alone["quotations, links and code"] += (
                     count_words(prose.text) - open_words
                 )
+        self.paragraphs.append((paragraph, self.sentences[count:]))
         return parts[-1]
 
     def _leave(self, prose: Prose, kind: str, cause: str) -> None:

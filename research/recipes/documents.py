@@ -7,8 +7,10 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from dance_plugins.advice.finding import find_sites
+from dance_plugins.advice.paragraph import Models, analyse
+from dance_plugins.advice.rule import EAGER
 from dance_plugins.advice.site import Site
+from dance_plugins.advice.thresholds import Thresholds
 from dance_plugins.corpora import texts
 from dance_plugins.data.datasets import SPLITS, read_pairs
 from dance_plugins.errors import DanceError
@@ -71,4 +73,5 @@ def sites_of(text: str) -> Iterator[Site]:
         essay = Essay.from_text(text)
     except DanceError:  # A paragraph in another language.
         return
-    yield from find_sites(essay)
+    for paragraph in analyse(essay, Models({}, None, Thresholds({})), EAGER):
+        yield from paragraph.sites

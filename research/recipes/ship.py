@@ -1,99 +1,63 @@
-"""Put the adviser's models into the package, calibrated: python -m research.recipes.ship"""
+"""Put trained models into the package: python -m research.recipes.ship NAME=ARCHIVE...
 
-import shutil
+Their weights are stored in half precision.
+"""
+
+import io
 import sys
-from collections.abc import Sequence
-from dataclasses import asdict
-from itertools import islice
+import tarfile
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax
+import torch
 
-from dance_plugins.advice.lexicon import CLAUSES, SENTENCES
-from dance_plugins.advice.loading import CALIBRATION_FILE, CALIBRATION_FORMAT, DEFAULT_ARCHIVES
-from dance_plugins.corpora.pair import NO_CONNECTIVE
-from dance_plugins.discourse.inventory import CONNECTIVES
-from dance_plugins.errors import DanceError
-from dance_plugins.evaluation.calibration import calibration
-from dance_plugins.experiments.runs import RunFolder
-from dance_plugins.inference.exported import load_exported
-from dance_plugins.inference.scorer import Calibration, Model
+from dance_plugins.inference.loading import (
+    CALIBRATION_FILE,
+    CALIBRATION_FORMAT,
+    shipped_calibration,
+)
+from dance_plugins.storage.bundled import PRETRAINED_MODELS, pretrained_archive
 from dance_plugins.storage.versioned import write_stored
 from dance_plugins.storage.writing import atomic_path
-from research.recipes.documents import GENRES, paragraphs, sites_of
 
-RUNS = {
-    CLAUSES: Path("runs/advice/advice_clauses/modernbert/seed-13"),
-    SENTENCES: Path("runs/papers/wikipedia20/modernbert/seed-13"),
-}
-# The sites of running text that each model is calibrated on, from Wikipedia and from the novels.
-_SITES = {CLAUSES: (450, 250), SENTENCES: (600, 200)}
+WORDS_WITH_OFFSETS = 10_000
 
 
-def _arrays(rows: Sequence[dict[str, Any]]) -> tuple[list[str], np.ndarray, np.ndarray]:
-    labels = list(rows[0]["probabilities"])
-    probabilities = np.array([[row["probabilities"][label] for label in labels] for row in rows])
-    return labels, probabilities, np.array([labels.index(row["gold"]) for row in rows])
+def smaller_weights(saved: bytes, words: int) -> bytes:
+    """Half precision, and the pretrained vector alone for all but the commonest `words`.
 
-
-def fit_calibration(rows: Sequence[dict[str, Any]]) -> Calibration:
-    """One temperature, and a bias for each label.
-
-    A rare label has too few pairs to fit a bias, so each is drawn towards the one that makes the
-    label's mean probability equal to its share.
+    A vocabulary lists its words by falling count. Rows of zeros take no room in the archive.
     """
-    labels, probabilities, gold = _arrays(rows)
-    logs = np.log(np.maximum(probabilities, 1e-30))
-    prior = np.log((np.bincount(gold, minlength=len(labels)) + 0.5) / probabilities.sum(axis=0))
-
-    def loss(x: np.ndarray) -> float:
-        likelihood = log_softmax(logs / np.exp(x[0]) + x[1:], axis=1)[np.arange(len(gold)), gold]
-        return float(np.square(x[1:] - prior).sum() / 2 - likelihood.sum())
-
-    best = minimize(loss, np.array([0, *prior]), method="L-BFGS-B").x
-    biases = dict(zip(labels, best[1:].round(4).tolist(), strict=True))
-    return Calibration(round(float(np.exp(best[0])), 4), biases)
+    weights = torch.load(io.BytesIO(saved), map_location="cpu", weights_only=True)
+    for name, tensor in weights.items():
+        if name.endswith(".offsets"):
+            tensor[words:] = 0
+        if tensor.dtype == torch.float32:
+            weights[name] = tensor.half()
+    torch.save(weights, buffer := io.BytesIO())
+    return buffer.getvalue()
 
 
-def _describe(rows: Sequence[dict[str, Any]]) -> str:
-    _, probabilities, gold = _arrays(rows)
-    error = calibration(probabilities, gold, np.ones(len(gold)))["error"]
-    return f"calibration error {error:.1%}, accuracy {(probabilities.argmax(1) == gold).mean():.1%}"
+def shrink(archive: Path, target: Path, words: int = WORDS_WITH_OFFSETS) -> None:
+    with (
+        tarfile.open(archive) as source,
+        atomic_path(target) as scratch,
+        tarfile.open(scratch, "w:gz") as small,
+    ):
+        for member in source:
+            content = source.extractfile(member)
+            if content is not None and member.name == "weights.th":
+                weights = smaller_weights(content.read(), words)
+                member.size, content = len(weights), io.BytesIO(weights)
+            small.addfile(member, content)
 
 
-def _scored_sites(unit: str, model: Model) -> list[dict[str, Any]]:
-    """Validation text as the adviser reads it, so the labels have their natural shares."""
-    rows = []
-    for genre, count in zip(GENRES, _SITES[unit], strict=True):
-        found = (site for each in paragraphs(genre)["validation"] for site in sites_of(each.text))
-        for site in islice((site for site in found if site.unit == unit), count):
-            gold = (
-                CONNECTIVES[site.observed].stand_in(model.labels)
-                if site.observed
-                else NO_CONNECTIVE
-            )
-            rows.append({"gold": gold, "probabilities": model.probabilities(site.pair)})
-    return rows
-
-
-def main() -> None:
-    for unit, run in RUNS.items():
-        with atomic_path(DEFAULT_ARCHIVES[unit]) as scratch:
-            shutil.copyfile(RunFolder(run).archive, scratch)
-    fitted = {}
-    for unit, model in load_exported(DEFAULT_ARCHIVES).items():
-        rows = _scored_sites(unit, model)
-        fitted[unit] = fit = fit_calibration(rows)
-        after = [row | {"probabilities": fit.apply(row["probabilities"])} for row in rows]
-        print(f"{unit}, validation: {_describe(rows)}; calibrated: {_describe(after)}")
-    write_stored(CALIBRATION_FILE, *CALIBRATION_FORMAT, {u: asdict(c) for u, c in fitted.items()})
+def store_calibration(name: str, values: dict[str, Any]) -> None:
+    write_stored(CALIBRATION_FILE, *CALIBRATION_FORMAT, shipped_calibration() | {name: values})
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (DanceError, OSError) as error:
-        sys.exit(f"error: {error}")
+    for name, _, path in (argument.partition("=") for argument in sys.argv[1:]):
+        if name not in PRETRAINED_MODELS or not Path(path).is_file():
+            sys.exit(f"error: expected NAME=ARCHIVE, with a name among {PRETRAINED_MODELS}")
+        shrink(Path(path), pretrained_archive(name))

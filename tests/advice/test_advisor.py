@@ -1,14 +1,18 @@
+import re
+
 import pytest
 
 from dance_plugins import DanceError, load_advisor
-from dance_plugins.advice.decisions import decide
-from dance_plugins.advice.printing import connective_table
-from dance_plugins.advice.rules import LEVELS, RULES
+from dance_plugins.advice.handing_back import commented
+from dance_plugins.advice.printing import connective_table, describe_review, fault_table
+from dance_plugins.advice.rule import LEVELS
+from dance_plugins.advice.rules import RULES
+from dance_plugins.advice.rules.links import judge
 from dance_plugins.corpora.pair import Pair
 from dance_plugins.inference import scorer as scoring
 from dance_plugins.inference.scorer import Calibration
 from dance_plugins.text.essay import Essay
-from research.recipes.ship import fit_calibration
+from research.recipes.calibrate_links import fit_calibration
 from tests.advising import sites, sure_advisor
 
 
@@ -35,27 +39,35 @@ def test_the_kinds_of_advice(text, opinion, expected):
     assert [(a.kind, s.connective, s.relation) for a in advice for s in a.suggestions] == expected
 
 
-def levels(text, written, other):
-    (site,) = sites(text)
-    odds = (1.1**power for power in range(120))
-    faults = (decide(site, {other: x / (1 + x), written: 1 / (1 + x)}) for x in odds)
-    return [fault and fault.level for fault in faults]
-
-
 def test_surer_advice_is_given_at_a_more_cautious_level():
-    found = levels("We left and it was early.", "and", "but")
-    assert list(dict.fromkeys(found)) == [None, *reversed(LEVELS)]
+    advisor, found = sure_advisor(), []
+    for odds in (2**power for power in range(24)):
+        scorer = advisor.scorers["clauses"]
+        scorer.score = lambda _, x=odds: {"but": x / (1 + x), "and": 1 / (1 + x)}
+        pieces = [advisor.suggest("We left and it was early.", level) for level in LEVELS]
+        found.append(tuple(piece.sureness for each in pieces for piece in each))
+    assert list(dict.fromkeys(found)) == [(), ("possible",), ("likely",) * 2, ("very likely",) * 3]
 
 
-def test_the_writers_if_is_trusted_more_than_the_writers_and():
-    after_if = levels("We leave if it is early.", "if", "because")
-    assert after_if.count(None) > levels("We leave and it is early.", "and", "because").count(None)
+def test_many_pieces_of_one_kind_are_explained_once():
+    text = "The bus was late, we walked home. " * 3 + "We left and it was early."
+    review = sure_advisor("and").review(Essay.from_text(text))
+    printed = describe_review("a.txt", review)
+    assert printed.count("a comma alone cannot join them") == 1
+    assert re.findall(r"a\.txt:1:(\d+)", printed) == ["17", "51", "85"]
+    page = commented(Essay.from_text(text), review, "a").decode()
+    assert page.count("cannot join them") == 1 and "Comma splice, 3 of 3" in page
+    other = sure_advisor().review(Essay.from_text(text[68:]))
+    assert fault_table([review, other])[1:] == [
+        ["comma-splice", "4", "2"],
+        ["wrong-connective", "1", "1"],
+    ]
 
 
 def test_unproven_rules_are_for_the_eager_and_any_rule_can_be_switched_off():
     advisor, text = sure_advisor(sentences="therefore"), "It rained. We left and it was early."
     assert [a.rule for a in advisor.suggest(text)] == ["wrong-connective"]
-    assert advisor.scorers["sentences"].pairs_scored == 0
+    assert advisor.scorers["sentences"].memory.computed == 0
     insert, _ = advisor.suggest(text, "eager")
     assert (insert.rule, insert.sureness, insert.previous) == (
         "missing-link",
@@ -81,13 +93,13 @@ def test_a_crowded_sentence_gets_a_note_and_costs_no_score():
     for count, cause in ((40, "over 20 places"), (300, "over 400 words")):
         review = advisor.review(Essay.from_text("I ran and " * count + "I sat."))
         assert cause in review.notes[0] and (review.words_read, review.advice) == (0, [])
-    assert advisor.scorers["clauses"].pairs_scored == 0
+    assert advisor.scorers["clauses"].memory.computed == 0
 
 
 def test_suggestions_are_ranked_and_at_most_three():
     (site,) = sites("We left and it was early.")
     scores = {"and": 0.001, "although": 0.2, "but": 0.599, "so": 0.11, "if": 0.09}
-    assert [choice.connective for choice in decide(site, scores).choices] == [
+    assert [choice.connective for choice in judge(site, scores).choices] == [
         "but",
         "although",
         "so",
@@ -97,17 +109,17 @@ def test_suggestions_are_ranked_and_at_most_three():
 def test_an_edit_has_only_the_places_that_read_it_scored_again():
     advisor = sure_advisor()
     text = "\n\n".join(f"It was day {n}. We left town and it was early." for n in range(20))
-    assert len(advisor.suggest(text)) == advisor.scorers["clauses"].pairs_scored == 20
+    assert len(advisor.suggest(text)) == advisor.scorers["clauses"].memory.computed == 20
     advisor.suggest(text.replace("day 7", "night 7"))
-    assert advisor.scorers["clauses"].pairs_scored == 21
+    assert advisor.scorers["clauses"].memory.computed == 21
 
 
 def test_the_memory_of_scores_is_bounded_and_holds_no_text(monkeypatch):
     monkeypatch.setattr(scoring, "_REMEMBERED_PAIRS", 3)
     scorer = sure_advisor().scorers["clauses"]
     assert all(scorer.score(Pair("secret", str(n))) for n in range(10))
-    assert len(scorer._known) == 3
-    assert "secret" not in repr(scorer._known)
+    assert len(scorer.memory._answers) == 3
+    assert "secret" not in repr(scorer.memory._answers)
 
 
 def test_joining():
@@ -148,11 +160,13 @@ def test_join_never_writes_two_connectives_in_a_row(second, goes_on):
     assert link.rewrite == f"It rained because {goes_on}"
 
 
-def test_any_trained_model_can_advise(trained_archive, tmp_path):
+def test_any_trained_model_can_advise_even_offline(trained_archive, tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
     advisor = load_advisor(trained_archive)
+    assert "run-ons and fragments are not checked" in caplog.text
     assert list(advisor.scorers) == ["clauses"]
     advisor.suggest("It rained. We left and it was early.")
-    assert advisor.scorers["clauses"].pairs_scored == 1
+    assert advisor.scorers["clauses"].memory.computed == 1
     assert len(advisor.join("It rained.", "We left.").links) == 3
     with pytest.raises(DanceError, match="judges clauses already"):
         load_advisor(trained_archive, trained_archive)

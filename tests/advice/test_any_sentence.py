@@ -7,6 +7,7 @@ import pytest
 
 from dance_plugins.discourse.finder import find_connections
 from dance_plugins.discourse.inventory import BY_FORM
+from dance_plugins.faults.tags import Tag
 from dance_plugins.syntax.pipelines import borrowed_parser
 from tests.advising import sure_advisor
 
@@ -55,7 +56,9 @@ def test_the_finder_gives_sides_inside_the_sentence(seed):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_no_rule_fails_and_no_two_edits_overlap(seed):
-    advisor, count = sure_advisor("because", "however"), 0
+    faults = {Tag.FUSED: r"[es] ", Tag.SPLICE: r"[d-m], ", Tag.FRAGMENT: r"[a-k]\. "}
+    faults |= {Tag.OPENING_FRAGMENT: r"[l-r]\. ", Tag.MISSING_CONJUNCTION: r"[s-z], "}
+    advisor, count = sure_advisor("because", "however", faults if seed else {}), 0
     for sentences in paragraphs(seed):
         text = " ".join(s if s[-1] in ".?" else f"{s}\n\n" for s in sentences)
         advice = advisor.suggest(f"We have it and they have not. {text}", "eager")

@@ -1,12 +1,30 @@
 import pytest
 
-from dance_plugins.advice.advisor import Advisor
+from dance_plugins.faults.tags import Tag
 from tests.advising import sure_advisor
+
+FAULTS = {
+    Tag.SPLICE: r"(?:was late|tired|is dear), ",
+    Tag.FUSED: r"like summer ",
+    Tag.FRAGMENT: r"(?:stayed in|pets)\. ",
+    Tag.OPENING_FRAGMENT: r"it rains\. ",
+    Tag.MISSING_CONJUNCTION: r"eggs, ",
+}
 
 
 @pytest.mark.parametrize(
     ("rule", "text", "rewrites"),
     [
+        (
+            "fused-sentence",
+            "I like summer it is warm.",
+            ["I like summer. It is warm.", "I like summer; it is warm."],
+        ),
+        (
+            "missing-conjunction",
+            "We need flour, eggs, milk.",
+            ["We need flour, eggs and milk.", "We need flour, eggs or milk."],
+        ),
         (
             "comma-splice",
             "The bus was late, we walked home.",
@@ -79,7 +97,7 @@ from tests.advising import sure_advisor
     ],
 )
 def test_each_fault_has_its_rule_message_and_rewrites(rule, text, rewrites):
-    (advice,) = Advisor({}).suggest(text, "eager")
+    (advice,) = sure_advisor(None, None, FAULTS).suggest(text, "eager")
     assert (advice.rule, [each.rewrite for each in advice.suggestions]) == (rule, rewrites)
     assert advice.message.endswith(".")
     for each in advice.suggestions:
@@ -111,8 +129,21 @@ def test_each_fault_has_its_rule_message_and_rewrites(rule, text, rewrites):
         "It is not cheap. On the contrary, it costs a fortune.",
     ],
 )
-def test_sound_sentences_get_no_advice(text):
-    assert Advisor({}).suggest(text, "eager") == []
+def test_sound_sentences_get_no_advice(default_advisor, text):
+    assert default_advisor.suggest(text) == []
+    assert sure_advisor(None, None, {}).suggest(text, "eager") == []
+
+
+def test_a_repair_that_would_leave_the_opposite_fault_is_not_offered():
+    faults = {Tag.SPLICE: "may be, ", Tag.OPENING_FRAGMENT: r"may be\. "}
+    text = "However small the gift may be, we will use it."
+    assert sure_advisor(None, None, faults).suggest(text, "eager") == []
+    assert sure_advisor(None, None, {Tag.SPLICE: "may be, "}).suggest(text)
+
+
+def test_the_so_of_an_inversion_is_no_doubled_link():
+    text = "As the town grew, so did the demand for water."
+    assert sure_advisor(None, None, {}).suggest(text, "eager") == []
 
 
 def test_the_model_chooses_a_splices_connective_if_the_link_is_clear():
@@ -146,5 +177,6 @@ def test_on_the_other_hand_with_no_contrast():
         "As previously stated, the towns are alike, so why is it that they quarrel so much.",
     ],
 )
-def test_no_sentence_is_cut_by_default_where_a_piece_may_be_left_hanging(text):
-    assert Advisor({}).suggest(text) == []
+def test_no_sentence_is_cut_by_default_where_a_piece_may_be_left_hanging(default_advisor, text):
+    advice = default_advisor.suggest(text)
+    assert [each for each in advice if each.suggestions[0].title == "a full stop"] == []

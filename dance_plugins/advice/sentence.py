@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from dance_plugins.advice.results import Edit
-from dance_plugins.advice.site import Choice
+from dance_plugins.advice.rule import Choice
 from dance_plugins.corpora.pair import NO_CONNECTIVE
 from dance_plugins.discourse.connection import Connection
 from dance_plugins.discourse.finder import find_connections
-from dance_plugins.syntax.casing import in_mid_sentence
+from dance_plugins.syntax.casing import in_case_of, in_mid_sentence
 from dance_plugins.text.document import Stretch
 from dance_plugins.text.essay import Sentence
 from dance_plugins.text.prose import Prose
@@ -29,8 +29,6 @@ class Parsed:
     essay: str
     sentence: Sentence
     doc: Doc
-    following: Doc | None
-    """The parse of the next sentence of the paragraph."""
 
     @property
     def prose(self) -> Prose:
@@ -46,6 +44,20 @@ class Parsed:
     def is_protected(self, word: Token) -> bool:
         return bool(self.prose.protected[word.idx])
 
+    def matches(self, pattern: re.Pattern[str]) -> list[Span]:
+        """The matches that are whole words, with more words after them."""
+        spans = (self.doc.char_span(*match.span()) for match in pattern.finditer(self.prose.text))
+        return [words for words in spans if words is not None and words.end < len(self.doc)]
+
+    def until_pause(self, words: Span) -> str:
+        """The text after `words`, up to the next comma or stronger mark."""
+        return re.split(r" ?[,;:—]|[.!]$", self.prose.text[words.end_char :].lstrip())[0]
+
+    def swaps(self, words: Span, *offers: str, after: str = "") -> list[Choice]:
+        """The choices that put each of `offers`, and then `after`, in place of `words`."""
+        changes = ((k, self.change(words, in_case_of(words.text, k) + after)) for k in offers)
+        return [choice for k, change in changes for choice in self.choice(k, change, connective=k)]
+
     def change(self, words: Span, text: str) -> Change:
         return self.prose, words.start_char, words.end_char, text
 
@@ -60,7 +72,8 @@ class Parsed:
         changes = tuple(c for c in changes if c[0].text[c[1] : c[2]] != c[3])
         if not changes or not all(prose.is_editable(a, b) for prose, a, b, _ in changes):
             return None
-        spans = [prose.span(start, end) for prose, start, end, _ in changes]
+        # An insertion goes directly after the character before it, and so before any space.
+        spans = [p.span(a, b) if a < b or not a else (p.ends[a - 1],) * 2 for p, a, b, _ in changes]
         text, done = "", spans[0][0]
         for (start, end), (*_, new) in zip(spans, changes, strict=True):
             text, done = text + self.essay[done:start] + new, end

@@ -1,7 +1,7 @@
 import pytest
 
 from dance_plugins import load_predictor
-from research.recipes.small_model import shrink
+from research.recipes.ship import shrink
 
 
 def test_a_shrunk_archive_is_smaller_and_keeps_the_offsets_of_common_words(

@@ -1,0 +1,65 @@
+"""The interface of a rule, and what a rule returns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from dance_plugins.advice.results import Edit
+from dance_plugins.corpora.pair import NO_CONNECTIVE
+
+if TYPE_CHECKING:
+    from dance_plugins.advice.paragraph import AnalysedParagraph
+    from dance_plugins.text.document import Stretch
+    from dance_plugins.text.essay import Sentence
+
+LEVELS = CAUTIOUS, NORMAL, EAGER = ("cautious", "normal", "eager")
+SURENESS = dict(zip(LEVELS, ("very likely", "likely", "possible"), strict=True))
+"""The word for advice that each level of eagerness is the first to give."""
+
+
+def reaches(eagerness: str, level: str) -> bool:
+    return LEVELS.index(eagerness) >= LEVELS.index(level)
+
+
+class Choice(NamedTuple):
+    """One way to mend a fault."""
+
+    title: str
+    edit: Edit
+    connective: str = NO_CONNECTIVE
+    probability: float = 1.0
+
+
+@dataclass(frozen=True)
+class Finding:
+    span: Stretch
+    sentence: Sentence
+    message: str
+    choices: Sequence[Choice]
+    """The best comes first. A finding without any is not reported."""
+    level: str = CAUTIOUS
+    """The lowest eagerness at which the rule is sure enough."""
+    kind: str = "replace"
+    links_back: bool = False
+    """Whether it is about the link to the sentence before."""
+    questioned: str | None = None
+    """The label of a connective that the model doubts, however the essay spells or breaks it."""
+    covers: Stretch | None = None
+    """A stretch that this fault makes hard to judge, so that later rules leave it alone."""
+
+    def reach(self) -> Stretch:
+        """The stretch that holds the place and every edit."""
+        edits = (at for choice in self.choices for at in (choice.edit.start, choice.edit.end))
+        edges = [*self.span, *edits, *(self.covers or ())]
+        return min(edges), max(edges)
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    description: str
+    lowest_eagerness: str
+    find: Callable[[AnalysedParagraph], Iterable[Finding]]
+    needs_tagger: bool = False

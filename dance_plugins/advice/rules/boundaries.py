@@ -1,0 +1,222 @@
+"""Faults at the boundaries of clauses and sentences, which the tagger finds.
+
+The tagger also reads each sentence with its repair made. The score of a finding is the probability
+of the fault, times the probability that the repair does not leave the opposite fault.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from more_itertools import windowed
+
+from dance_plugins.advice.lexicon import CLAUSES
+from dance_plugins.advice.rule import Choice, Finding
+from dance_plugins.advice.rules.links import possible_here
+from dance_plugins.advice.site import clause_pair
+from dance_plugins.discourse.inventory import (
+    BY_FORM,
+    CLAUSE_CONNECTIVES,
+    CONNECTIVES,
+    OPENERS,
+    label_set,
+)
+from dance_plugins.discourse.mentions import mention_at
+from dance_plugins.faults.tags import Tag
+from dance_plugins.syntax.casing import capitalize
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+    from dance_plugins.advice.paragraph import AnalysedParagraph
+    from dance_plugins.advice.sentence import Change, Parsed
+
+_RUN_ON, _FRAGMENT = (Tag.FUSED, Tag.SPLICE), (Tag.FRAGMENT, Tag.OPENING_FRAGMENT)
+_MOST_GAPS_A_SENTENCE = 10
+_FEWEST_WORDS = 2
+# The connective model's choice comes before a full stop if it has this probability.
+_CLEAR_LINK = 0.9
+
+
+class _Gap(NamedTuple):
+    """The place before `word`, from the end of the word before it."""
+
+    parsed: Parsed
+    word: Token
+    start: int
+    probability: float
+
+    @property
+    def has_comma(self) -> bool:
+        return "," in self.parsed.prose.text[self.start : self.word.idx]
+
+    def filled(self, mark: str, first_letter: str | None = None) -> list[Change]:
+        """The changes that leave `mark` and a space here. An existing space stays as it is."""
+        prose, at = self.parsed.prose, self.word.idx
+        spaced = prose.text[at - 1] == " "
+        changes = [(prose, self.start, at - spaced, mark + " " * (not spaced))]
+        return [*changes, (prose, at, at + 1, first_letter or self.word.text[0])]
+
+    def span(self) -> tuple[int, int]:
+        """The comma, or else the empty place before the word."""
+        at = self.parsed.prose.text.find(",", self.start, self.word.idx)
+        return self.parsed.prose.span(*((at, at + 1) if at >= 0 else (self.word.idx,) * 2))
+
+
+def fused_sentences(paragraph: AnalysedParagraph) -> Iterator[Finding]:
+    message = "A new sentence begins here, with no punctuation or linking word before it."
+    for gap in _gaps(paragraph, "fused-sentence", _RUN_ON):
+        if not gap.has_comma and (level := _run_on_level(paragraph, gap, "fused-sentence")):
+            choices = _run_on_choices(paragraph, gap)
+            yield Finding(gap.span(), gap.parsed.sentence, message, choices, level, "insert")
+
+
+def comma_splices(paragraph: AnalysedParagraph) -> Iterator[Finding]:
+    message = "Each side of this comma is a whole sentence, and a comma alone cannot join them."
+    for gap in _gaps(paragraph, "comma-splice", _RUN_ON):
+        if (
+            gap.has_comma
+            and not _adverb(gap)
+            and (level := _run_on_level(paragraph, gap, "comma-splice"))
+        ):
+            yield Finding(
+                gap.span(), gap.parsed.sentence, message, _run_on_choices(paragraph, gap), level
+            )
+
+
+def adverbs_as_conjunctions(paragraph: AnalysedParagraph) -> Iterator[Finding]:
+    for gap in _gaps(paragraph, "comma-splice", _RUN_ON):
+        if (
+            gap.has_comma
+            and (adverb := _adverb(gap))
+            and (level := _run_on_level(paragraph, gap, "comma-splice"))
+        ):
+            message = (
+                f"“{capitalize(adverb.lower())}” cannot join two clauses as “and” or “but” can. "
+                "It needs a semicolon or a full stop before it."
+            )
+            span = gap.span()[0], gap.parsed.prose.ends[gap.word.idx + len(adverb) - 1]
+            yield Finding(span, gap.parsed.sentence, message, _marks(gap)[::-1], level)
+
+
+def missing_conjunctions(paragraph: AnalysedParagraph) -> Iterator[Finding]:
+    message = "The last item of a list needs “and” or “or” before it."
+    for gap in _gaps(paragraph, "missing-conjunction", (Tag.MISSING_CONJUNCTION,)):
+        level = paragraph.models.thresholds.level("missing-conjunction", gap.probability)
+        choices = [
+            c
+            for w in ("and", "or")
+            for c in gap.parsed.choice(w, *gap.filled(f" {w}"), connective=w)
+        ]
+        kind = "replace" if gap.has_comma else "insert"
+        yield Finding(gap.span(), gap.parsed.sentence, message, choices, str(level), kind)
+
+
+def fragments(paragraph: AnalysedParagraph) -> Iterator[Finding]:
+    thresholds = paragraph.models.thresholds
+    for first, second in windowed(paragraph.sentences, 2):
+        if first is None or second is None or second.sentence.previous is not first.prose:
+            continue
+        probability = paragraph.tags.at(second.sentence.start, *_FRAGMENT)
+        stop = re.search(r"(?<=[\w)]) ?\.$", first.prose.text)
+        if not stop or probability < thresholds.least("fragment", paragraph.eagerness):
+            continue
+        is_opening = (
+            paragraph.tags.at(second.sentence.start, Tag.OPENING_FRAGMENT) > probability / 2
+        )
+        mention, letter = mention_at(second.prose.text, 0), second.lowered(second.doc[0])
+        is_close = (
+            mention
+            and mention.label in CLAUSE_CONNECTIVES
+            and not CONNECTIVES[mention.label].comma_before
+        )
+        is_purpose = mention is not None and "result" in CONNECTIVES[mention.label].senses
+        mark = "" if (is_close or is_purpose) and not is_opening else ","
+        head = f"{first.prose.text[: stop.start()]}{mark} "
+        run_on = paragraph.tags_of(head + letter + second.prose.text[1:]).at(len(head), *_RUN_ON)
+        if (level := thresholds.level("fragment", probability * (1 - run_on))) is None:
+            continue
+        space = " " * (first.prose.ends[-1] == second.prose.offsets[0])
+        changes = (first.prose, *stop.span(), mark + space), (second.prose, 0, 1, letter)
+        if is_opening:
+            message = (
+                "The words before this full stop are not a sentence. Join them to the next one."
+            )
+            choices = first.choice("joined to the next sentence", *changes)
+            yield Finding(first.span(first.doc[-1:]), first.sentence, message, choices, level)
+        else:
+            message = "These words are not a sentence by themselves. Join them to the one before."
+            choices = second.choice("joined to the sentence before", *changes)
+            span = second.prose.span(0, mention.end if mention else len(second.doc[0]))
+            yield Finding(span, second.sentence, message, choices, level)
+
+
+def _gaps(paragraph: AnalysedParagraph, threshold: str, tags: tuple[Tag, ...]) -> Iterator[_Gap]:
+    """The gaps inside sentences that may reach `threshold`, the most probable first."""
+    least = paragraph.models.thresholds.least(threshold, paragraph.eagerness)
+    for parsed in paragraph.sentences:
+        gaps, text = [], parsed.prose.text
+        for word in parsed.doc[_FEWEST_WORDS:]:
+            probability = paragraph.tags.at(parsed.sentence.start + word.idx, *tags)
+            if probability >= least and word.text[0].isalnum() and not parsed.is_protected(word):
+                before = re.compile(r"(?<=[\w)%\"”’])(?: ?, ?| )$").search(text, 0, word.idx)
+                gaps += [_Gap(parsed, word, before.start(), probability)] if before else []
+        yield from sorted(gaps, key=lambda gap: -gap.probability)[:_MOST_GAPS_A_SENTENCE]
+
+
+def _run_on_level(paragraph: AnalysedParagraph, gap: _Gap, threshold: str) -> str | None:
+    text = gap.parsed.prose.text
+    head = f"{text[: gap.start]}. "
+    fragment = paragraph.tags_of(head + capitalize(text[gap.word.idx :])).at(len(head), *_FRAGMENT)
+    return paragraph.models.thresholds.level(threshold, gap.probability * (1 - fragment))
+
+
+def _adverb(gap: _Gap) -> str | None:
+    """A linking adverb such as "however" that follows the gap, as it is written."""
+    text = gap.parsed.prose.text
+    mention = mention_at(text, gap.word.idx)
+    if mention is None or mention.label not in OPENERS or mention.label in CLAUSE_CONNECTIVES:
+        return None
+    is_linking = not CONNECTIVES[mention.label].comma_after or text[mention.end :].startswith(",")
+    return (
+        text[mention.start : mention.end]
+        if is_linking or mention.label in label_set("offered")
+        else None
+    )
+
+
+def _marks(gap: _Gap) -> list[Choice]:
+    """A full stop and a semicolon. A linking adverb after them gets its comma."""
+    parsed, adverb, pause = gap.parsed, _adverb(gap), []
+    if adverb and "time" not in BY_FORM[adverb.lower()].senses:
+        end = gap.word.idx + len(adverb)
+        pause = [] if parsed.prose.text[end:].startswith(",") else [(parsed.prose, end, end, ",")]
+    return [
+        *parsed.choice("a full stop", *gap.filled(".", capitalize(gap.word.text)[0]), *pause),
+        *parsed.choice("a semicolon", *gap.filled(";", parsed.lowered(gap.word)), *pause),
+    ]
+
+
+def _run_on_choices(paragraph: AnalysedParagraph, gap: _Gap) -> list[Choice]:
+    """The marks, and the model's connective. It comes first if the link is clear."""
+    parsed, text, marks = gap.parsed, gap.parsed.prose.text, _marks(gap)
+    if not marks or mention_at(text, gap.word.idx) or text.endswith("?"):
+        return marks
+    pair = clause_pair(
+        parsed.sentence, (text[: gap.start], text[gap.word.idx :]), gap.start, gap.word.idx
+    )
+    scores = possible_here(CLAUSES, paragraph.connectives_for(CLAUSES, pair) or {})
+    if not (offers := {word: scores[word] for word in label_set("repair") if word in scores}):
+        return marks
+    word = max(offers, key=offers.__getitem__)
+    changes = gap.filled(
+        "," * CONNECTIVES[word].comma_before + f" {word}", parsed.lowered(gap.word)
+    )
+    linked = [
+        c._replace(probability=offers[word]) for c in parsed.choice(word, *changes, connective=word)
+    ]
+    marks = [choice._replace(probability=1 - offers[word]) for choice in marks]
+    is_clear = offers[word] >= _CLEAR_LINK and "addition" not in CONNECTIVES[word].senses
+    return [*linked, *marks] if is_clear else [*marks, *linked]

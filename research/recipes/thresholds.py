@@ -1,0 +1,99 @@
+"""Fit the adviser's thresholds: python -m research.recipes.thresholds [faults] [links]
+
+A threshold of the tagger is the lowest at which its rule is precise enough on the development
+essays of ELLIPSE, and rare enough in edited prose. A threshold of a connective model is set by the
+share of the untouched places in edited prose that may get advice. All text is validation data.
+"""
+
+import sys
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks.advice_quality import advice_on, edited_paragraphs
+from benchmarks.learners import agreement, ellipse_essays
+from dance_plugins import load_advisor
+from dance_plugins.advice.advisor import Advisor
+from dance_plugins.advice.paragraph import Models, analyse
+from dance_plugins.advice.rule import CAUTIOUS, EAGER, LEVELS, NORMAL
+from dance_plugins.advice.rules import RULES, links
+from dance_plugins.advice.thresholds import Thresholds
+from dance_plugins.errors import DanceError
+from dance_plugins.text.essay import Essay
+from research.recipes.ship import store_calibration
+
+Fitted = dict[str, dict[str, float]]
+
+_FAULTS = ("fused-sentence", "comma-splice", "fragment", "missing-conjunction")
+_CANDIDATES = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98)
+_LEAST_PRECISION = {CAUTIOUS: 0.9, NORMAL: 0.82, EAGER: 0.6}
+# For each rule, the most pieces of advice in 1,000 words of edited prose.
+_MOST_IN_PROSE = {CAUTIOUS: 0.05, NORMAL: 0.15, EAGER: 0.6}
+# For each score, the share of the places in edited prose that reach its threshold.
+_SHARES = {
+    "swapped": {NORMAL: 0.1},
+    "clauses": {CAUTIOUS: 0.001, NORMAL: 0.003, EAGER: 0.025},
+    "sentences": {CAUTIOUS: 0.001, NORMAL: 0.003, EAGER: 0.025},
+    "needless-link": {EAGER: 0.005},
+    "missing-link": {EAGER: 0.01},
+}
+
+
+def fit_faults(models: Models) -> Fitted:
+    essays, prose = list(ellipse_essays("validation")), list(edited_paragraphs("validation"))
+    words, fitted = sum(len(text.split()) for text in prose), Fitted({name: {} for name in _FAULTS})
+    others = [name for name, rule in RULES.items() if not rule.needs_tagger]
+    for value in _CANDIDATES:
+        trial = Thresholds({name: {CAUTIOUS: value} for name in _FAULTS})
+        advisor = Advisor(replace(models, scorers={}, thresholds=trial))
+        counts = agreement(advisor, essays, NORMAL, others)
+        in_prose = Counter(
+            a.rule for text in prose for a in advice_on(advisor, text, NORMAL, others)
+        )
+        for name in _FAULTS:
+            right, pieces, rate = (
+                counts.agreeing[name],
+                counts.pieces[name],
+                1000 * in_prose[name] / words,
+            )
+            print(f"{name} at {value}: {right} of {pieces} right, {rate:.2f} in prose", flush=True)
+            for level in LEVELS:
+                if right >= _LEAST_PRECISION[level] * pieces > 0 and rate <= _MOST_IN_PROSE[level]:
+                    fitted[name].setdefault(level, value)
+    return fitted
+
+
+def fit_links(models: Models) -> Fitted:
+    scores = defaultdict(list)
+    for text in edited_paragraphs("validation"):
+        try:
+            essay = Essay.from_text(text)
+        except DanceError:  # A paragraph in another language.
+            continue
+        for paragraph in analyse(essay, models, EAGER):
+            for name, score in links.scores(paragraph):
+                scores[name].append(score)
+    return {
+        name: {
+            level: float(f"{np.quantile(scores[name], 1 - share):.3g}")
+            for level, share in shares.items()
+        }
+        for name, shares in _SHARES.items()
+    }
+
+
+def main() -> None:
+    models = load_advisor().models
+    thresholds = dict(models.thresholds.scores)
+    for part in sys.argv[1:] or ("faults", "links"):
+        thresholds |= {"faults": fit_faults, "links": fit_links}[part](models)
+        store_calibration("thresholds", thresholds)
+    print(thresholds)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except DanceError as error:
+        sys.exit(f"error: {error}")
