@@ -34,7 +34,10 @@ setup(
     },
     entry_points={
         "console_scripts": ["dance = dance_plugins.cli.main:main"],
-        "spacy_factories": ["dance_connectives = dance_plugins.discourse.component:make_finder"],
+        "spacy_factories": [
+            "dance_connectives = dance_plugins.discourse.component:make_finder",
+            "dance_relations = dance_plugins.annotation.component:make_component",
+        ],
     },
     # AllenNLP and benepar are not here: `dance setup` installs them without their pins.
     # The upper bounds are the newest releases that have been tested, where a break is likely.
@@ -65,6 +68,7 @@ setup(
         "scikit-learn",
         "scipy>=1.11",
         "spacy>=3.8,<3.9",
+        "starlette>=0.51",
         "tabulate>=0.9",
         "torch>=2.11,<2.17",
         "torch-geometric>=2.8,<2.9",
@@ -95,6 +99,10 @@ setup(
             "httpx2",
             "hypothesis",
             "import-linter",
+            "language-tool-python",
+            "mkdocs>=1.6,<2",
+            "mkdocs-material",
+            "mkdocstrings-python",
             "mypy",
             "pytest-xdist",
             "python-docx",

@@ -11,12 +11,17 @@ from dance_plugins.settings import VERSION
 
 if TYPE_CHECKING:
     from dance_plugins.advice.loading import load_advisor
+    from dance_plugins.annotation.loading import load_annotator
     from dance_plugins.inference.loading import load_predictor
 
 __version__ = VERSION
-__all__ = ["DanceError", "load_advisor", "load_predictor"]
+__all__ = ["DanceError", "load_advisor", "load_annotator", "load_predictor"]
 
-_HOMES = {"load_advisor": "advice.loading", "load_predictor": "inference.loading"}
+_HOMES = {
+    "load_advisor": "advice.loading",
+    "load_annotator": "annotation.loading",
+    "load_predictor": "inference.loading",
+}
 
 
 def __getattr__(name: str) -> Any:

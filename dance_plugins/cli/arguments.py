@@ -9,6 +9,7 @@ from dance_plugins.devices import CPU, parse_device
 
 if TYPE_CHECKING:
     from dance_plugins.advice.advisor import Advisor
+    from dance_plugins.annotation.batches import AnnotatorSettings
 
 
 def positive(text: str) -> int:
@@ -101,15 +102,42 @@ def default_threads(jobs: int = 1) -> int:
     return max(1, int(asked) if asked.isdecimal() else available_cores() // jobs)
 
 
+def add_annotator_options(parser: argparse.ArgumentParser) -> None:
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument(
+        "--model", metavar="ARCHIVE", help="a trained annotator to use in place of the default one"
+    )
+    choice.add_argument(
+        "--fast",
+        action="store_true",
+        help="use the model without a transformer, which is much faster and less accurate",
+    )
+    add_device_option(parser)
+
+
+def annotator_settings(
+    arguments: argparse.Namespace, explicit_only: bool = False
+) -> "AnnotatorSettings":
+    """The annotator that `--model`, `--fast` and `--device` ask for."""
+    _import_spacy(arguments)
+    from dance_plugins.annotation.batches import AnnotatorSettings
+
+    return AnnotatorSettings(arguments.model, arguments.fast, arguments.device, explicit_only)
+
+
 def start_advisor(arguments: argparse.Namespace) -> "Advisor":
     """The advisor that `--model` and `--device` ask for."""
+    _import_spacy(arguments)
     from dance_plugins.advice.loading import load_advisor
 
+    return load_advisor(*arguments.model, cuda_device=arguments.device)
+
+
+def _import_spacy(arguments: argparse.Namespace) -> None:
+    """spaCy imports PyTorch if it can, which doubles the time to start. ONNX models need none."""
     if not arguments.model and arguments.device in (None, CPU) and "torch" not in sys.modules:
-        # spaCy imports PyTorch if it can, which would double the time to start.
         sys.modules["torch"] = None  # type: ignore[assignment]
         try:
             import spacy  # noqa: F401
         finally:
             del sys.modules["torch"]
-    return load_advisor(*arguments.model, cuda_device=arguments.device)

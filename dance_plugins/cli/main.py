@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from dance_plugins.cli import (
+    annotate,
     corpus,
     encode,
     experiment,
@@ -14,6 +15,7 @@ from dance_plugins.cli import (
     mine,
     model,
     report,
+    score,
     serve,
     setup,
     split,
@@ -27,6 +29,8 @@ _SUBCOMMANDS = (
     suggest,
     join,
     serve,
+    annotate,
+    score,
     model,
     setup,
     init,

@@ -2,15 +2,19 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
+
+from more_itertools import padded, rstrip
 
 from dance_plugins.corpora.pair import Pair, Place, make_pair
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.settings import data_dir
 from dance_plugins.storage.reading import open_text
 
-_COLUMNS = ("doc", "unit1_txt", "unit2_txt", "dir", "label")
+_COLUMNS = ("doc", "unit1_txt", "unit2_txt", "dir")
+LABEL_COLUMNS = ("orig_label", "label")
+NO_LABEL = ("", "_")
 _DIRECTIONS = ("1<2", "1>2", "_")  # The last is for a relation that has no direction.
 _GAP = "<*>"  # Where a unit is interrupted.
 _BLANKED = re.compile(r"[_ ]+")  # Licensed corpora have an underscore for each character.
@@ -31,11 +35,23 @@ def read_relations(
     `level` cuts a label such as `contingency.cause.reason` to so many parts. With the `direction`
     "text" the units keep the order of the text. With "arguments" they change places where `dir`
     is `1>2`, and with "label" the direction is added to the label. `rename` changes labels once
-    they are cut.
+    they are cut. Labels are optional.
     """
     if direction not in ("text", "arguments", "label") or (level is not None and level < 1):
         raise DanceError('direction is "text", "arguments" or "label", and level is 1 or more')
     path, pairs, kinds = _locate(path), [], set()
+    for row, place in read_rows(path, ["rel_type"] if relation_types else []):
+        kinds.add(row.get("rel_type", ""))
+        if not relation_types or row["rel_type"] in relation_types:
+            pairs.append(_pair(row, place, level, direction, rename or {}))
+    if not pairs:
+        found = f"; its types are {', '.join(sorted(kinds))}" if kinds else ""
+        raise input_error(path, None, f"there are no such relations in it{found}")
+    return pairs
+
+
+def read_rows(path: str, required: Sequence[str] = ()) -> Iterator[tuple[dict[str, str], Place]]:
+    """Yield each relation's cells by column, in the order of the header."""
     with open_text(path) as file:
         # No cell is quoted: a quotation mark is a word.
         lines = (
@@ -43,23 +59,27 @@ def read_relations(
         )
         number, header = next(lines, (1, []))
         header = [name.strip().lower() for name in header]
-        for name in (*_COLUMNS, *(["rel_type"] if relation_types else [])):
+        for name in (*_COLUMNS, *required):
             if name not in header:
                 raise input_error(path, number, f'the header has no column "{name}"')
+        # An editor may strip the tabs before the empty label cells at the end of a line.
+        least = len(list(rstrip(header, LABEL_COLUMNS.__contains__)))
         for number, cells in lines:
             place = Place(path, number)
-            if len(cells) < len(header) or any(map(str.strip, cells[len(header) :])):
+            is_whole = len(cells) >= len(header) or len(cells) == least
+            if not is_whole or any(map(str.strip, cells[len(header) :])):
                 raise place.error(f"{len(cells)} cells where {len(header)} are expected")
-            row = dict(zip(header, map(str.strip, cells), strict=False))
-            if row["dir"].lower() == "dir":  # The header again, where two files were joined.
-                continue
-            kinds.add(row.get("rel_type", ""))
-            if not relation_types or row["rel_type"] in relation_types:
-                pairs.append(_pair(row, place, level, direction, rename or {}))
-    if not pairs:
-        found = f"; its types are {', '.join(sorted(kinds))}" if kinds else ""
-        raise input_error(path, None, f"there are no such relations in it{found}")
-    return pairs
+            row = dict(zip(header, padded(map(str.strip, cells), ""), strict=False))
+            if row["dir"].lower() != "dir":  # Joined files repeat the header.
+                yield row, place
+
+
+def units_of(row: Mapping[str, str], place: Place) -> tuple[str, str]:
+    """The two units of a relation as they were written, in the order of the text."""
+    first, second = (_unit(row[f"unit{n}_txt"], row.get(f"u{n}_raw", "")) for n in (1, 2))
+    if all(_BLANKED.fullmatch(unit) for unit in (first, second)):
+        raise place.error("the text is blanked; restore it with the shared task's own script")
+    return first, second
 
 
 def _locate(path: Any) -> str:
@@ -83,11 +103,11 @@ def _pair(
 ) -> Pair:
     if row["dir"] not in _DIRECTIONS:
         raise place.error(f'"dir": expected 1<2, 1>2 or _, found {row["dir"]!r:.40}')
-    first, second = (_unit(row[f"unit{n}_txt"], row.get(f"u{n}_raw", "")) for n in (1, 2))
-    if all(_BLANKED.fullmatch(unit) for unit in (first, second)):
-        raise place.error("the text is blanked; restore it with the shared task's own script")
+    first, second = units_of(row, place)
     if direction == "arguments" and row["dir"] == "1>2":
         first, second = second, first
+    if row.get("label", "") in NO_LABEL:
+        return make_pair({"first": first, "second": second, "source": row["doc"]}, place)
     label = ".".join(row["label"].split(".")[:level])
     label = rename.get(label, label)
     label = f"{label} {row['dir']}" if direction == "label" else label

@@ -1,4 +1,4 @@
-"""Where batches are mined: in this process, on this machine's cores, or on a Dask cluster."""
+"""Where a job's batches are run: in this process, on this machine's cores, or on a Dask cluster."""
 
 import multiprocessing
 import os
@@ -28,12 +28,16 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def start_workers(count: int, scheduler: str | None) -> AbstractContextManager[Workers]:
+def start_workers(
+    count: int, scheduler: str | None, needs_torch: bool = False
+) -> AbstractContextManager[Workers]:
     if scheduler is not None:
         return _cluster(scheduler)
     if sys.platform == "win32":
         count = min(count, _MAX_WINDOWS_WORKERS)
-    return _processes(count) if count > 1 else nullcontext(Workers(_run_here, lambda: 0))
+    if count > 1:
+        return _processes(count, needs_torch)
+    return nullcontext(Workers(_run_here, lambda: 0))
 
 
 def _run_here(task: Callable[[], Any]) -> Future:
@@ -43,8 +47,9 @@ def _run_here(task: Callable[[], Any]) -> Future:
 
 
 @contextmanager
-def _processes(count: int) -> Iterator[Workers]:
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _prepare_process)
+def _processes(count: int, needs_torch: bool) -> Iterator[Workers]:
+    context, threads = multiprocessing.get_context("spawn"), max(1, available_cores() // count)
+    pool = ProcessPoolExecutor(count, context, _prepare_process, (threads, needs_torch))
     try:
         yield Workers(pool.submit, lambda: count)
     except BrokenProcessPool as error:
@@ -56,12 +61,13 @@ def _processes(count: int) -> Iterator[Workers]:
         pool.shutdown(cancel_futures=True)
 
 
-def _prepare_process() -> None:
+def _prepare_process(threads: int, needs_torch: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # There is a worker for each core.
-    # spaCy imports PyTorch if it can, which costs each worker seconds and most of its memory.
-    sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
+    os.environ.setdefault("OMP_NUM_THREADS", str(threads))
+    if not needs_torch:  # spaCy imports it if it can, which costs seconds and much memory.
+        sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
 
 
 def _exit_with_parent() -> None:

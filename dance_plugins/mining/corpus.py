@@ -3,8 +3,7 @@
 import json
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -13,11 +12,13 @@ from typing import Any
 from tqdm import tqdm
 
 from dance_plugins.errors import DanceError
-from dance_plugins.jobs.workers import Workers, start_workers
+from dance_plugins.jobs.database import digest
+from dance_plugins.jobs.resuming import Task, run_tasks
+from dance_plugins.jobs.workers import start_workers
 from dance_plugins.mining.inputs import Batch, Inputs
 from dance_plugins.mining.pairs import LeftOut, Miner
 from dance_plugins.mining.splits import assign_splits, group_of
-from dance_plugins.mining.store import MinedBatch, PairStore, digest, open_store
+from dance_plugins.mining.store import MinedBatch, PairStore, open_store
 from dance_plugins.settings import VERSION
 from dance_plugins.storage.outputs import Outputs
 from dance_plugins.text.collections import Paragraph
@@ -65,7 +66,8 @@ def mine_corpus(
         with open_store(work / "pairs.sqlite") as store:
             size = sum(inputs.sizes.values())
             with tqdm(desc="Mining", total=size, unit="B", unit_scale=True, disable=None) as bar:
-                _mine_batches(miner, settings, chain([first_batch], batches), pool, store, bar)
+                tasks = map(partial(_task, miner, settings), chain([first_batch], batches))
+                run_tasks(tasks, pool, store, bar.update)
                 bar.update(size - bar.n)
             left_out = store.left_out()
             left_out[LeftOut.DUPLICATE] = store.drop_duplicates()
@@ -109,35 +111,9 @@ def _mine_batch(miner: Miner, paragraphs: Sequence[Paragraph]) -> MinedBatch:
     return MinedBatch.collect(miner.mine(paragraphs))
 
 
-def _mine_batches(
-    miner: Miner,
-    settings: Mapping[str, object],
-    batches: Iterable[Batch],
-    pool: Workers,
-    store: PairStore,
-    progress: tqdm,
-) -> None:
-    running: dict[Future, tuple[int, bytes, int]] = {}
-
-    def store_until(most_running: int) -> None:
-        while len(running) > most_running:
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                number, batch_digest, size = running.pop(future)
-                store.put(number, batch_digest, future.result())
-                progress.update(size)
-
-    number = -1
-    for number, paragraphs, size in batches:
-        # A stored batch serves only for the same text and settings, so none can be stale.
-        batch_digest = digest(json.dumps([VERSION, settings, paragraphs]))
-        if store.has(number, batch_digest):
-            progress.update(size)
-            continue
-        running[pool.submit(partial(_mine_batch, miner, paragraphs))] = number, batch_digest, size
-        # Each worker has a batch waiting, and the reader runs no further ahead than that.
-        store_until(2 * pool.capacity())
-    store_until(0)
-    store.keep_batches(number + 1)
+def _task(miner: Miner, settings: Mapping[str, object], batch: Batch) -> Task:
+    batch_digest = digest(json.dumps([VERSION, settings, batch.paragraphs]))
+    return Task(partial(_mine_batch, miner, batch.paragraphs), batch_digest, batch.bytes_on_disk)
 
 
 def _write_split(store: PairStore, split: str, labels: Sequence[str], path: Path) -> dict[str, int]:

@@ -1,36 +1,27 @@
 """Mined pairs on disk, so that memory stays flat and a killed run loses nothing."""
 
-import hashlib
 import json
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from dance_plugins.errors import DanceError
+from dance_plugins.jobs.database import digest, open_database
 from dance_plugins.mining.pairs import LeftOut, MinedPair
 
 STORE_VERSION = 1
 
 # A pair's id is its batch's number and then its place in the batch: the order of the input.
 _IDS_A_BATCH = 1 << 32
-_SCHEMA = f"""
-PRAGMA synchronous = NORMAL;
-BEGIN EXCLUSIVE;
-PRAGMA user_version = {STORE_VERSION};
+_TABLES = """
 CREATE TABLE IF NOT EXISTS batches (number INTEGER PRIMARY KEY, digest BLOB, left_out TEXT);
 CREATE TABLE IF NOT EXISTS pairs (
     id INTEGER PRIMARY KEY, key BLOB, source TEXT, label TEXT, line TEXT
 );
-COMMIT;
 """
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
-
-
-def digest(text: str) -> bytes:
-    return hashlib.blake2b(text.encode(), digest_size=16).digest()
 
 
 class MinedBatch(NamedTuple):
@@ -154,18 +145,5 @@ class PairStore:
 @contextmanager
 def open_store(path: Path) -> Iterator[PairStore]:
     """Open or create the store, and keep other processes out of it."""
-    try:
-        with closing(sqlite3.connect(path, timeout=0)) as database:
-            database.execute("PRAGMA locking_mode = EXCLUSIVE")
-            if database.execute("PRAGMA user_version").fetchone()[0] not in (0, STORE_VERSION):
-                raise DanceError(f"{path}: written by another version; delete it to start afresh")
-            database.executescript(_SCHEMA)
-            yield PairStore(database)
-    except sqlite3.Error as error:
-        advice = {
-            "SQLITE_BUSY": "another run is writing to this folder",
-            "SQLITE_NOTADB": "delete it to start afresh",
-            "SQLITE_CORRUPT": "delete it to start afresh",
-            "SQLITE_FULL": "make room here and in TMPDIR, then run the same command to resume",
-        }.get(getattr(error, "sqlite_errorname", ""), "run the same command to resume")
-        raise DanceError(f"{path}: {error}; {advice}") from error
+    with open_database(path, STORE_VERSION, _TABLES) as database:
+        yield PairStore(database)

@@ -1,13 +1,13 @@
 """From a model's scores for a passage to its relations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from dance_plugins.corpora.standoff import EXPLICIT, IMPLICIT
-from dance_plugins.relations.features import Features
+from dance_plugins.relations.features import FeatureExtractor, Features
 from dance_plugins.relations.passages import Passage
 from dance_plugins.relations.relation import (
     CONNECTIVE_LABELS,
@@ -41,8 +41,26 @@ class Decision:
         return weights / weights.sum(axis=-1, keepdims=True)
 
 
+class RelationModel(Protocol):
+    @property
+    def extractor(self) -> FeatureExtractor: ...
+
+    def scores(self, features: Features) -> Scores: ...
+
+
+def find_relations(
+    model: RelationModel, passages: Sequence[Passage], decisions: Mapping[str, Decision]
+) -> Iterator[list[Relation]]:
+    """Yield the relations of each passage."""
+    for passage, features in zip(passages, model.extractor.extract(passages), strict=True):
+        is_wanted = any(
+            (EXPLICIT if span else IMPLICIT) in decisions for span in features.connectives
+        )
+        yield decode(passage, features, model.scores(features), decisions) if is_wanted else []
+
+
 def decode(
-    passage: Passage, features: Features, scores: Scores, decisions: dict[str, Decision]
+    passage: Passage, features: Features, scores: Scores, decisions: Mapping[str, Decision]
 ) -> list[Relation]:
     """Return the relations of the types in `decisions`, in the order of the text."""
     relations = []
@@ -74,7 +92,7 @@ def implicit_connective(sense: str, logits: np.ndarray) -> str:
 
 
 def _accepted(
-    features: Features, scores: Scores, decisions: dict[str, Decision]
+    features: Features, scores: Scores, decisions: Mapping[str, Decision]
 ) -> Iterator[tuple[int, str, np.ndarray]]:
     """Of overlapping connectives, such as "so" and "so that", only the most probable is kept."""
     kinds = [EXPLICIT if span else IMPLICIT for span in features.connectives]

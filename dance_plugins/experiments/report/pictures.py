@@ -1,58 +1,21 @@
 """The report's pictures, as SVG."""
 
-import io
 import math
-import warnings
-from collections.abc import Callable, Mapping, Sequence
-from functools import wraps
-from typing import Any, ParamSpec
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from dance_plugins.errors import printable
+from dance_plugins.storage.figures import as_svg
 
-_P = ParamSpec("_P")
-_STYLE: Any = {
-    "font.size": 9,
-    "axes.titlesize": 10,
-    "text.parse_math": False,  # A label with dollar signs is text.
-    "svg.hashsalt": "dance",
-    "figure.constrained_layout.use": True,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-}
 _BLUE, _ORANGE, _GREY = "#0b63b6", "#c75b00", "#6a737d"
 _PANELS_A_ROW = 4
 
 
-def _printable(value: Any) -> Any:
-    """A control character in a label would make the SVG malformed."""
-    if isinstance(value, Mapping):
-        return {_printable(key): _printable(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_printable(item) for item in value]
-    return printable(value) if isinstance(value, str) else value
-
-
-def _as_svg(draw: Callable[_P, Figure]) -> Callable[_P, bytes]:
-    @wraps(draw)
-    def render(*args: _P.args, **kwargs: _P.kwargs) -> bytes:
-        buffer = io.BytesIO()
-        with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-            metadata = dict.fromkeys(("Date", "Creator"))
-            figure = draw(*map(_printable, args), **kwargs)
-            figure.savefig(buffer, format="svg", metadata=metadata)
-        return buffer.getvalue()
-
-    return render
-
-
-@_as_svg
+@as_svg
 def heat_map(
     shares: Any, rows: Sequence[str], columns: Sequence[str], row_title: str, column_title: str
 ) -> Figure:
@@ -95,7 +58,7 @@ def _panels(names: Sequence[str], x_title: str, y_title: str) -> tuple[Figure, l
     return figure, list(grid.flat[: len(names)])
 
 
-@_as_svg
+@as_svg
 def learning_curves(curves: Mapping[str, Sequence[Mapping[str, Sequence[float]]]]) -> Figure:
     """Macro-F1 by epoch, for each model and each of its seeds."""
     figure, panels = _panels(list(curves), "epoch", "macro-F1 (%)")
@@ -110,7 +73,7 @@ def learning_curves(curves: Mapping[str, Sequence[Mapping[str, Sequence[float]]]
     return figure
 
 
-@_as_svg
+@as_svg
 def reliability(bins: Mapping[str, Sequence[Mapping[str, float]]]) -> Figure:
     figure, panels = _panels(list(bins), "probability given (%)", "right (%)")
     for axes, points in zip(panels, bins.values(), strict=True):
@@ -123,7 +86,7 @@ def reliability(bins: Mapping[str, Sequence[Mapping[str, float]]]) -> Figure:
     return figure
 
 
-@_as_svg
+@as_svg
 def anchor_graphs(explanation: Mapping[str, Any]) -> Figure:
     sides = [explanation["first"], explanation["second"]]
     figure = Figure((0.3 + 0.1 * max(_positions(side["words"])[-1] for side in sides), 3.9))

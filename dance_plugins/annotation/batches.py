@@ -1,0 +1,110 @@
+"""The unit of work of an annotation job, and the file that keeps finished units."""
+
+import json
+import sqlite3
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dance_plugins.annotation.annotator import Annotator
+from dance_plugins.annotation.loading import annotator_archive, load_annotator
+from dance_plugins.devices import CPU
+from dance_plugins.jobs.database import open_database
+from dance_plugins.relations.passages import Passage
+from dance_plugins.relations.relation import Relation
+from dance_plugins.storage.reading import checksum
+from dance_plugins.text.essay import count_words
+
+_STORE_VERSION = 1
+_TABLES = "CREATE TABLE IF NOT EXISTS batches (number INTEGER PRIMARY KEY, digest BLOB, json TEXT);"
+_CONTEXT_CHARACTERS = 60
+
+
+class AnnotatedBatch(NamedTuple):
+    """The relations of some consecutive passages of one file."""
+
+    file: str
+    words: int
+    relations: list[dict[str, Any]]
+    """The fields of each `Relation`."""
+    contexts: list[Sequence[str]]
+    """For each relation, the text before and after the place of its connective."""
+
+
+@dataclass(frozen=True)
+class AnnotatorSettings:
+    """What a worker needs to know to load the annotator."""
+
+    archive: str | None = None
+    fast: bool = False
+    cuda_device: int | None = None
+    explicit_only: bool = False
+
+    @property
+    def needs_torch(self) -> bool:
+        return self.archive is not None or self.cuda_device not in (None, CPU)
+
+    def load(self) -> Annotator:
+        return _load(self.archive, self.fast, self.cuda_device)
+
+    def describe(self) -> list[object]:
+        """Load the model, and return what the results depend on besides the text."""
+        self.load()
+        path = Path(annotator_archive(self.archive, self.fast))
+        return [checksum(path) if path.is_file() else str(path), self.explicit_only]
+
+    def annotate(self, file: str, passages: Sequence[Passage]) -> AnnotatedBatch:
+        units = (unit for each in passages for unit in each.units[each.has_context :])
+        batch = AnnotatedBatch(file, sum(count_words(unit.prose.text) for unit in units), [], [])
+        found = self.load().relations(passages, self.explicit_only)
+        for passage, relations in zip(passages, found, strict=True):
+            batch.relations.extend(map(vars, relations))
+            batch.contexts.extend(_contexts(passage, relations))
+        return batch
+
+
+_load = cache(load_annotator)
+
+
+def _contexts(passage: Passage, relations: Sequence[Relation]) -> Iterator[tuple[str, str]]:
+    """They come from the prose, which has no markup."""
+    text = " ".join(unit.prose.text for unit in passage.units)
+    offsets = [at for u in passage.units for at in (*u.prose.offsets, u.prose.ends[-1])]
+    for each in relations:
+        start, end = (
+            bisect_left(offsets, each.arg2_start if at is None else at)
+            for at in (each.start, each.end)
+        )
+        yield text[:start][-_CONTEXT_CHARACTERS:], text[end : end + _CONTEXT_CHARACTERS]
+
+
+class BatchStore:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def has(self, number: int, batch_digest: bytes) -> bool:
+        query = "SELECT 1 FROM batches WHERE number = ? AND digest = ?"
+        return self._database.execute(query, (number, batch_digest)).fetchone() is not None
+
+    def put(self, number: int, batch_digest: bytes, batch: AnnotatedBatch) -> None:
+        with self._database as database:
+            row = number, batch_digest, json.dumps(batch)
+            database.execute("INSERT OR REPLACE INTO batches VALUES (?, ?, ?)", row)
+
+    def keep_batches(self, count: int) -> None:
+        with self._database as database:
+            database.execute("DELETE FROM batches WHERE number >= ?", (count,))
+
+    def __iter__(self) -> Iterator[AnnotatedBatch]:
+        rows = self._database.execute("SELECT json FROM batches ORDER BY number")
+        return (AnnotatedBatch(*json.loads(stored)) for (stored,) in rows)
+
+
+@contextmanager
+def open_store(path: Path) -> Iterator[BatchStore]:
+    with open_database(path, _STORE_VERSION, _TABLES) as database:
+        yield BatchStore(database)

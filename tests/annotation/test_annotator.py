@@ -1,0 +1,125 @@
+import json
+import pickle
+
+import pytest
+import spacy
+from spacy.tokens import Doc
+
+import dance_plugins.annotation.component  # noqa: F401
+from dance_plugins import DanceError, load_annotator, load_predictor
+from dance_plugins.annotation.scoring import RelationScores
+from dance_plugins.cli.main import main
+from dance_plugins.corpora.standoff import AnnotatedText, GoldRelation
+from dance_plugins.relations.relation import Relation
+
+TEXT = "😀 Zoë stayed\r\nin because it was raining. Her <b> friends went out, but they got wet."
+
+
+def test_a_trained_model_annotates_held_out_documents(own_annotator, standoff, capsys):
+    assert (
+        main(["score", str(standoff / "validation"), "--model", str(own_annotator), "--json"]) == 0
+    )
+    scores = json.loads(capsys.readouterr().out)
+    assert scores["Explicit, with the sense and both arguments"]["f1"] > 90
+    assert scores["Implicit, with the sense and both arguments"]["f1"] > 80
+    found = load_predictor(own_annotator).predict_json({"text": "We sat down if they walked home."})
+    assert [each["sense"] for each in found["relations"]] == ["Contingency.Condition"]
+
+
+def test_offsets_are_those_of_the_unaltered_text(fast):
+    because, but = fast.annotate(TEXT, explicit_only=True)
+    assert (because.connective, because.sense) == ("because", "Contingency.Cause")
+    assert "Zoë stayed\r\nin" in because.arg1 and "it was raining" in because.arg2
+    assert but.sense.startswith("Comparison")
+    for each in fast.annotate(TEXT):
+        assert (TEXT[each.arg1_start : each.arg1_end], TEXT[each.arg2_start : each.arg2_end]) == (
+            each.arg1,
+            each.arg2,
+        )
+        assert each.type == "implicit" or TEXT[each.start : each.end] == each.connective
+
+
+def test_tokenized_text_gets_the_same_relations(fast):
+    written = 'She said, "It isn\'t far," but we (all of us) stayed because it rained.'
+    tokenized = 'She said , " It is n\'t far , " but we ( all of us ) stayed because it rained .'
+    first, second = (
+        [(r.sense, r.probability) for r in fast.annotate(t)] for t in (written, tokenized)
+    )
+    assert first == second and len(first) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "sense"),
+    [
+        ("We stayed in, since it was raining.", "Contingency.Cause"),
+        ("The town has grown a lot since the railway opened.", "Temporal.Asynchronous"),
+        ("She listened to the radio while she cooked dinner.", "Temporal.Synchronous"),
+        ("Some people love the plan, while others hate it.", "Comparison.Contrast"),
+    ],
+)
+def test_the_default_model_takes_the_sense_from_the_context(default_annotator, text, sense):
+    assert [each.sense for each in default_annotator.annotate(text)] == [sense]
+
+
+def test_implicit_relations_stay_within_a_paragraph(default_annotator):
+    text = "The match was cancelled. The pitch was flooded."
+    (relation,) = default_annotator.annotate(text)
+    assert (relation.type, relation.start, relation.sense) == (
+        "implicit",
+        None,
+        "Contingency.Cause",
+    )
+    assert list(default_annotator.annotate(text.replace(". ", ".\n\n"))) == []
+
+
+def test_a_paragraph_that_is_not_english_gets_a_note(fast):
+    found = fast.annotate(
+        "We left because it rained.\r\n\r\nNous sommes tous dans la maison de mon ami."
+    )
+    assert len(found) == 1 and found.notes[0].startswith("line 3: not annotated")
+    assert [len(fast.annotate(text)) for text in ("", " \n", "?", "and " * 1500)][:3] == [0, 0, 0]
+
+
+def test_a_result_is_a_table_and_displays_as_text(fast):
+    found = fast.annotate(TEXT)
+    table = found.to_dataframe()
+    assert (
+        table["arg2"].tolist() == [each.arg2 for each in found] and table["start"].dtype == "Int64"
+    )
+    assert list(fast.annotate("Hello.").to_dataframe()) == list(table)
+    assert ">because</span>" in found._repr_html_() and "<b>" not in found._repr_html_()
+
+
+def test_the_spacy_component(fast, shared_cache):
+    with shared_cache():
+        (nlp := spacy.blank("en")).add_pipe("dance_relations", config={"fast": True})
+        doc = pickle.loads(pickle.dumps(nlp.get_pipe("dance_relations")))(nlp.make_doc(TEXT))
+    restored = Doc(nlp.vocab).from_bytes(doc.to_bytes())
+    assert restored._.relations == fast.annotate(TEXT)
+    first = restored.spans["relations"][0]
+    assert (first.text, first.label_) == ("because", "Contingency.Cause")
+    assert "raining" in restored.spans["relations_arg2"][0].text
+
+
+def test_a_model_of_another_kind_is_refused():
+    with pytest.raises(DanceError, match="does not annotate relations"):
+        load_annotator("dance_ga")
+
+
+@pytest.mark.parametrize(
+    ("changes", "right"),
+    [
+        ({}, [100, 100, 100, 100]),
+        ({"end": 11}, [0, 0, 0, 0]),
+        ({"sense": "Expansion.Conjunction"}, [100, 0, 100, 0]),
+        ({"arg1_start": 4}, [100, 100, 100, 100]),  # Three of five words: an F1 of 0.75.
+        ({"arg1_start": 6}, [100, 100, 0, 0]),
+    ],
+)
+def test_the_scores(changes, right):
+    senses = frozenset({"contingency.cause", "temporal.synchronous"})
+    gold = GoldRelation("explicit", (10, 12), "so", senses, ((0, 9),), ((13, 16),))
+    found = Relation("explicit", "so", 10, 12, "Contingency.Cause", 1, "", 0, 9, "", 13, 16)
+    scores = RelationScores()
+    scores.add(AnnotatedText(None, "a b c d e so f g", [gold]), [Relation(**vars(found) | changes)])
+    assert [each["f1"] for each in scores.results().values()][:4] == right
