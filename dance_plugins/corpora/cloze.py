@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from dance_plugins.corpora.pair import Pair
-from dance_plugins.text.normal_form import normalize_clause, plain_form
+from dance_plugins.syntax.casing import opens_with_name
+from dance_plugins.text.normal_form import OTHER_STOPS, normalize_clause, plain_form
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -19,11 +20,18 @@ class ClozeWriter:
     """Writes "I stayed in <mask> it was raining.", or for sentences "It rained. <mask>, I left."
 
     With `context`, a pair's `before` and `after` stand around that, and two clauses that come with
-    their sentence are read as it was written. Every label gets the same form.
+    their sentence are read as it was written. Every label gets the same form. Without `normalize`,
+    the sides are left as they are, with only the blank and a space between them.
     """
 
     def __init__(
-        self, tokenizer: "Tokenizer", blank_id: int, max_pieces: int, join: str, context: bool
+        self,
+        tokenizer: "Tokenizer",
+        blank_id: int,
+        max_pieces: int,
+        join: str,
+        context: bool,
+        normalize: bool = True,
     ) -> None:
         self._tokenizer = tokenizer
         tokenizer.no_padding()
@@ -37,12 +45,16 @@ class ClozeWriter:
         self._max_pieces = max_pieces
         self._room = max_pieces - len(self.opening) - len(self.closing) - 1
         self._sentences, self._context = join == "sentences", context
+        self._normalize = normalize
 
     def write(self, pairs: Sequence[Pair]) -> list[list[int]]:
         return [self._join(pair, *map(self._encode, self.halves(pair))) for pair in pairs]
 
     def halves(self, pair: Pair) -> tuple[str, str]:
         """The text on each side of the blank."""
+        if not self._normalize:
+            before, after = (pair.before, pair.after) if self._context else ("", "")
+            return f"{before} {pair.first}".strip(), " " + f"{pair.second} {after}".strip()
         if self._context and pair.written and not self._sentences:
             text, start, end = pair.written
             # The writer's comma would give away the writer's connective.
@@ -50,7 +62,8 @@ class ClozeWriter:
             right = " " + plain_form(text[end:]).lstrip(" ,")
         else:
             stop, comma = (".", ",") if self._sentences else ("", "")
-            left = normalize_clause(pair.first).removesuffix(".") + stop
+            left = normalize_clause(pair.first).removesuffix(".")
+            left += "" if left.endswith(OTHER_STOPS) else stop
             right = f"{comma} {self._in_mid_sentence(normalize_clause(pair.second))}"
         if not self._context:
             return left, right
@@ -63,11 +76,12 @@ class ClozeWriter:
         return self._tokenizer.encode(text, add_special_tokens=False).ids
 
     def _in_mid_sentence(self, clause: str) -> str:
-        """Lower the first letter, unless it is "I", an acronym, or a name to the tokenizer."""
+        """Lower the first letter, unless it is "I", an acronym or a name."""
         word = clause.partition(" ")[0].partition("'")[0]
-        is_name = len(self._encode(f" {word.lower()}")) > len(self._encode(f" {word}"))
-        keeps_capital = word == "I" or word[1:] != word[1:].lower() or is_name
-        return clause if keeps_capital else clause[0].lower() + clause[1:]
+        is_mostly_a_name = len(self._encode(f" {word.lower()}")) > len(self._encode(f" {word}"))
+        if word == "I" or word[1:] != word[1:].lower() or is_mostly_a_name:
+            return clause
+        return clause if opens_with_name(clause) else clause[0].lower() + clause[1:]
 
     def _join(self, pair: Pair, first: list[int], second: list[int]) -> list[int]:
         if len(first) + len(second) > self._room:

@@ -58,7 +58,7 @@ class ClozeReader(PairReader):
         super().__init__(**{**kwargs, "token_indexers": {"pieces": indexer}})
         self.tokenizer = pieces.backend_tokenizer
         self.writer = ClozeWriter(
-            self.tokenizer, pieces.mask_token_id, self.max_pieces, join, context
+            self.tokenizer, pieces.mask_token_id, self.max_pieces, join, context, self._normalize
         )
         if legacy_pieces and type(pieces) is PreTrainedTokenizerFast:
             self.writer.opening = self.writer.closing = []

@@ -37,6 +37,7 @@ class PairReader(DatasetReader):
         token_indexers: Optional[dict[str, TokenIndexer]] = None,
         columns: dict[str, str | int] | None = None,
         skip_comments: bool = False,
+        normalize: bool = True,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -44,6 +45,7 @@ class PairReader(DatasetReader):
         )
         if unknown := set(columns or ()) - set(FIELDS):
             raise ConfigurationError(f"columns: {sorted(unknown)} are not among {FIELDS}")
+        self._normalize = normalize
         self._tokenizer = tokenizer or WordTokenizer()
         self._token_indexers = token_indexers or {"words": WordVectorIndexer()}
         self.layout = Layout(columns=columns or {}, skip_comments=skip_comments)
@@ -98,7 +100,7 @@ class PairReader(DatasetReader):
             yield {"first": first, "second": second}
 
     def _clause_fields(self, texts: Sequence[str], cached: bool) -> list[ClauseField]:
-        clauses = [normalize_clause(text) for text in texts]
+        clauses = [normalize_clause(text) if self._normalize else text for text in texts]
         if cached and isinstance(self._tokenizer, ParsedClauseTokenizer | WordTokenizer):
             return [ClauseField(tokens) for tokens in self._tokenizer.tokenize_corpus(clauses)]
         return [ClauseField(tokens) for tokens in self._tokenizer.batch_tokenize(clauses)]

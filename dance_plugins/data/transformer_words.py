@@ -105,13 +105,11 @@ class TransformerWordEmbedder(PretrainedTransformerMismatchedEmbedder):
             pooler.requires_grad_(False)
         if (int8 or cache_vectors) and any(p.requires_grad for p in self.parameters()):
             raise DanceError("int8 and cache_vectors need a transformer that is frozen throughout")
-        self._cache = None
+        self._int8, self._cache = int8, None
         if cache_vectors:
             used = {name: p for name, p in transformer.named_parameters() if "pooler" not in name}
             weights = Fingerprint(used, model_name).sha256.hex()[:16]
             self._cache = VectorCache(f"{weights}-words-{self.sub_token_mode}", int8, on_disk=True)
-        self.keeps_vectors = False
-        """Whether the text is training data. What is sent for a prediction is never kept."""
         if int8:
             quantize_transformer(transformer.eval())
 
@@ -124,10 +122,13 @@ class TransformerWordEmbedder(PretrainedTransformerMismatchedEmbedder):
         wordpiece_mask: Tensor,
         type_ids: Tensor | None = None,
         segment_concat_mask: Tensor | None = None,
+        use_cache: bool = False,
     ) -> Tensor:
+        """The model sets `use_cache` for labelled data. Text sent for a prediction is not kept."""
         inputs = token_ids, mask, offsets, wordpiece_mask, type_ids, segment_concat_mask
         embed: Any = super().forward
-        if self._cache is None or not self.keeps_vectors:
+        is_cached = self._cache is not None and use_cache
+        if not (is_cached or (self._int8 and mask.is_cpu)):
             return embed(*inputs)
         real = wordpiece_mask if segment_concat_mask is None else segment_concat_mask
         # One transfer brings everything that the cache's keys are made of.
@@ -152,7 +153,10 @@ class TransformerWordEmbedder(PretrainedTransformerMismatchedEmbedder):
             hashlib.sha1(f"{ids[: all_pieces[row]]}{spans[row][: lengths[row]]}".encode()).digest()
             for row, ids in enumerate(rows_of_ids)
         ]
-        vectors = self._cache.get(keys, compute, mask.device)
+        if self._cache is not None and is_cached:
+            vectors = self._cache.get(keys, compute, mask.device)
+        else:  # In 8 bits, padding would let the other rows change a row's vectors.
+            vectors = [alone(row).flatten() for row in range(len(keys))]
         words = torch.zeros(*mask.shape, self.get_output_dim())
         words[fetched[0].bool()] = torch.cat(vectors).view(-1, words.size(2))
         return upload(words, mask.device)

@@ -82,12 +82,14 @@ class WordVectorEmbedder(TokenEmbedder):
             self.register_buffer(name, torch.from_numpy(array), persistent=False)
         self.fingerprint = Fingerprint([self.keys, self.rows, self.vectors], source)
         self.source = source
+        self._has_trained = False
         self.offsets = None
         if trainable:
             self.offsets = RowTable(torch.zeros(vocab.get_vocab_size(), vectors.shape[1]))
             self.order = VocabularyOrder(vocab, "tokens")
 
-    def warn_if_pruned(self) -> None:
+    def _warn_if_pruned(self) -> None:
+        self._has_trained = True
         if len(self.keys) > _MOST_WORDS_A_ROW * len(self.vectors):
             logger.warning(
                 "%s is pruned: its %s words share %s vectors, so a model cannot tell many "
@@ -101,6 +103,8 @@ class WordVectorEmbedder(TokenEmbedder):
 
     @overrides(check_signature=False)
     def forward(self, cased: Tensor, lowered: Tensor, ids: Tensor, mask: Tensor) -> Tensor:
+        if self.training and not self._has_trained:
+            self._warn_if_pruned()
         positions, known = find_keys(self.keys, torch.stack([cased, lowered]))
         rows = self.rows[torch.where(known[0], positions[0], positions[1])]
         words = nn.functional.embedding(rows, self.vectors)

@@ -1,5 +1,6 @@
 """The default predictor."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,6 +12,7 @@ from overrides import overrides
 from torch import nn
 
 from dance_plugins.corpora.pair import Pair, as_known, get_clause, get_context, normalize_label
+from dance_plugins.corpora.rows import Row
 from dance_plugins.data.datasets import is_named, read_pairs
 from dance_plugins.data.fields import ConnectiveField, text_of
 from dance_plugins.errors import DanceError
@@ -31,7 +33,10 @@ class ConnectivePredictor(TextPredictor):
     """From `first` and `second` to `label`, `probabilities` and the model's `explanation`.
 
     A prediction repeats the fields of its row, with the label as `gold`. The model
-    never sees that label, so pairs with any label set can be predicted.
+    never sees that label, so pairs with any label set can be predicted. A row's `candidates`
+    restrict the answer to those labels, whose probabilities then add up to 1.
+
+    Registered as a `Predictor` with the name "connective".
     """
 
     fields = ("first", "second")
@@ -51,7 +56,8 @@ class ConnectivePredictor(TextPredictor):
 
     @overrides
     def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
-        predictions = super().predict_batch_json(inputs)
+        allowed = list(map(self._candidates, inputs))
+        predictions = map(_restricted, super().predict_batch_json(inputs), allowed)
         return [self._about(row) | made for row, made in zip(inputs, predictions, strict=True)]
 
     @overrides
@@ -86,12 +92,9 @@ class ConnectivePredictor(TextPredictor):
     @overrides
     def get_gradients(self, instances: list[Instance]) -> tuple[dict[str, Any], dict[str, Any]]:
         """As everywhere in AllenNLP, `grad_input_1` is the last input: the second side."""
-        model = self._word_model()
-        model.probed_lengths = [max(len(text_of(i, s)) for i in instances) for s in self.fields]
-        try:
+        lengths = [max(len(text_of(each, side)) for each in instances) for side in self.fields]
+        with self._word_model().probing(lengths):
             return super().get_gradients(instances)
-        finally:
-            model.probed_lengths = None
 
     def _word_model(self) -> WordModel:
         if not isinstance(self._model, WordModel):
@@ -105,6 +108,27 @@ class ConnectivePredictor(TextPredictor):
             for row in json_dicts
         ]
         return self._dataset_reader.pairs_to_instances(pairs)
+
+    @overrides
+    def _checked(self, row: Row) -> JsonDict:
+        try:
+            self._candidates(row[0])
+        except DanceError as error:
+            raise row[1].error(str(error)) from None
+        return super()._checked(row)
+
+    def _candidates(self, row: JsonDict) -> list[str]:
+        """The labels that a row allows. An empty list allows all of them."""
+        given = row.get("candidates") or []
+        if isinstance(given, str):  # A table's cell, perhaps with a list that pandas has written.
+            given = [name.strip("[]'\" ") for name in re.split("[,;|]", given)]
+        if not (isinstance(given, list | tuple) and all(isinstance(name, str) for name in given)):
+            raise DanceError(f'"candidates": expected a list of connectives, found {given!r:.40}')
+        names = [as_known(name, self.labels) for name in map(normalize_label, given) if name]
+        if unknown := [name for name in names if name not in self.labels]:
+            known = ", ".join(self.labels)
+            raise DanceError(f'"candidates": the model has no "{unknown[0]:.40}"; it has {known}')
+        return names
 
     def _about(self, row: JsonDict) -> JsonDict:
         about = {name: row.get(name) for name in ("id", "source")}
@@ -123,3 +147,11 @@ class ConnectivePredictor(TextPredictor):
         if explanation := self._model.explain(instance, output):
             prediction["explanation"] = explanation
         return {**prediction, "format_version": PREDICTION_FORMAT_VERSION}
+
+
+def _restricted(prediction: JsonDict, candidates: list[str]) -> JsonDict:
+    if not candidates:
+        return prediction
+    kept = {k: max(p, 1e-30) for k, p in prediction["probabilities"].items() if k in candidates}
+    probabilities = {label: p / sum(kept.values()) for label, p in kept.items()}
+    return prediction | {"label": next(iter(kept)), "probabilities": probabilities}

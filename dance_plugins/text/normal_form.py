@@ -13,6 +13,8 @@ _PLAIN_FORMS = str.maketrans(
     | dict.fromkeys(map(chr, range(0x20)), " ")
 )
 _EDGE_MARKS = " .,;:!?-–—"
+# The stops of other scripts, after which no "." is added.
+OTHER_STOPS = tuple("。｡．！？।॥۔؟։።")
 SURROGATE = re.compile("[\ud800-\udfff]")
 # "dBm" and "iPhone" are written so at the start of a sentence too.
 _INNER_CAPITAL = re.compile(r"[^\W\d_]{1,3}[A-Z]")
@@ -54,9 +56,10 @@ def normalize_clause(text: str) -> str:
     if not core:  # Nothing but punctuation.
         return plain
     start = 1 if core[0] in "\"'([" else 0
+    stop = "" if core.endswith(OTHER_STOPS) else "."
     if _INNER_CAPITAL.match(core, start):
-        return f"{core}."
-    return f"{core[:start]}{core[start : start + 1].upper()}{core[start + 1 :]}."
+        return core + stop
+    return f"{core[:start]}{core[start : start + 1].upper()}{core[start + 1 :]}{stop}"
 
 
 def _trim_edges(text: str) -> str:
