@@ -1,17 +1,21 @@
 """How a server shares itself between a long essay and a sentence, and how soon it stops."""
 
 import json
+import re
 import socket
 import statistics
 import threading
 import time
 from http.client import HTTPConnection
 
+from fastapi.testclient import TestClient
+
 from benchmarks import ESSAY
 from dance_plugins.advice.advisor import Advisor
 from dance_plugins.web.app import create_app, server_for
 
 _LONG_BYTES = 150_000
+_ESSAY_WORDS = 500
 _ROUNDS = 15
 
 
@@ -57,3 +61,23 @@ def print_sharing(advisor: Advisor) -> None:
         f"A sentence: {alone:.3f} s alone, {beside:.3f} s beside 150 KB; ratio {beside / alone:.2f}"
     )
     print(f"Work stopped {last_work - left:.1f} s after its client left")
+
+
+def print_rechecking(advisor: Advisor) -> None:
+    """Check a new essay of 500 words, and then again with one of its five paragraphs changed."""
+    sentences = iter(re.split(r"(?<=\.)\s+", ESSAY.read_text(encoding="utf-8")))
+    paragraphs, words = [""] * 5, 0
+    while words < _ESSAY_WORDS:
+        paragraphs[5 * words // _ESSAY_WORDS] += (sentence := next(sentences)) + " "
+        words += len(sentence.split())
+    times: list[list[float]] = [[], []]
+    with TestClient(create_app(advisor, None)) as client:
+        for number in range(_ROUNDS):
+            essay = [text.replace(". ", f" in year {number}. ") for text in paragraphs]
+            for taken in times:
+                start = time.perf_counter()
+                client.post("/api/suggest", json={"text": "\n\n".join(essay)}).raise_for_status()
+                taken.append(time.perf_counter() - start)
+                essay[number % 5] = "As we saw, " + essay[number % 5]
+    first, again = map(statistics.median, times)
+    print(f"{words} words: {first:.3f} s, {again:.3f} s after a change; ratio {again / first:.2f}")

@@ -13,13 +13,26 @@ _WARM_UP = "We stayed in.", "It was raining."
 
 
 def add_parser(subparsers: Any) -> None:
-    about = "the advice page and its API"
+    about = "the advice page, its API, and LanguageTool's API for editors"
     parser = subparsers.add_parser("serve", help=f"serve {about}", description=f"Serve {about}.")
     parser.set_defaults(run=run)
     parser.add_argument(
         "--host", default="127.0.0.1", help="default: %(default)s, this machine alone"
     )
     parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
+    parser.add_argument(
+        "--allow-origin",
+        action="append",
+        default=[],
+        metavar="ORIGIN",
+        help="let pages from this origin, such as https://example.org, call the routes for "
+        "editors; can be repeated. Browser add-ons are always allowed",
+    )
+    parser.add_argument(
+        "--languagetool",
+        metavar="URL",
+        help="also send editors' text to this LanguageTool server, and merge in its matches",
+    )
     add_model_option(parser)
     add_device_option(parser)
 
@@ -28,7 +41,9 @@ def run(arguments: argparse.Namespace) -> int:
     from dance_plugins.advice.loading import load_advisor
     from dance_plugins.inference.loading import load_predictor
     from dance_plugins.web.app import create_app, server_for
+    from dance_plugins.web.languagetool.upstream import Upstream
 
+    upstream = None if arguments.languagetool is None else Upstream(arguments.languagetool)
     # The port is taken first, so that a busy one is known before the models load.
     with _listen(arguments.host, arguments.port) as listener:
         address, port = listener.getsockname()[:2]
@@ -42,10 +57,13 @@ def run(arguments: argparse.Namespace) -> int:
             load_predictor(pretrained_archive("dance_ga"), cuda_device=arguments.device),
         )
         advisor.join(*_WARM_UP)
+        advisor.suggest(" ".join(_WARM_UP))
         predictor.predict(*_WARM_UP)
-        app = create_app(advisor, predictor, hosts)
+        app = create_app(advisor, predictor, hosts, arguments.allow_origin, upstream)
         if not is_local:
             print("Anyone who can reach this port can use it, and essays travel unencrypted.")
+        if upstream:
+            print("The text that editors send also goes to the server given with --languagetool.")
         print(f"DAnCE is at http://{name}:{port}/ (Ctrl-C stops it)", flush=True)
         server_for(app).run([listener])
     return 0

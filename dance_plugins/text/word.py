@@ -63,6 +63,8 @@ class WordReader(DocumentBuilder):
         self.pieces: list[Piece] = []
         self.comment_starts: dict[str, int] = {}
         """The offset at which each existing comment begins, by its id."""
+        self.paragraph_ends: dict[int, Any] = {}
+        """The paragraph that each line break ends, by the break's offset."""
         self._package, self._depth = package, depth
         self._w, self._open_fields = package.w, 0
         self._block: Block | None = None
@@ -98,6 +100,7 @@ class WordReader(DocumentBuilder):
         self._read_content(paragraph, self._block, protected=False)
         # Once a deleted paragraph mark is accepted, the next paragraph goes on in this one.
         if all(self._find(paragraph, "pPr", "rPr", gone) is None for gone in ("del", "moveFrom")):
+            self.paragraph_ends[self.size] = paragraph
             self._end_line()
 
     def _read_chunk(self, chunk: Any) -> None:

@@ -50,6 +50,14 @@ def _split(piece: Piece, edges: Sequence[int]) -> list[Piece]:
     return [*parts, piece._replace(end=end)]
 
 
+def own_run(element: Any) -> Any:
+    """Give a run's child a run to itself, and return that run."""
+    if element.getnext() is not None:
+        _start_run_at(element.getnext())
+    _start_run_at(element)
+    return element.getparent()
+
+
 def _start_run_at(element: Any) -> None:
     run, previous = element.getparent(), element.getprevious()
     if previous is None or name_of(previous) == "rPr":

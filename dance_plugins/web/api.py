@@ -1,7 +1,6 @@
 """The routes of the API."""
 
 import threading
-from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
@@ -13,19 +12,14 @@ from dance_plugins.advice.printing import overview
 from dance_plugins.advice.results import Joining
 from dance_plugins.advice.rules import RULES
 from dance_plugins.errors import DanceError
-from dance_plugins.text.document import TooLargeError
-from dance_plugins.text.essay import Essay
-from dance_plugins.text.files import read_document
 from dance_plugins.text.formats import MARKDOWN, format_by_name
 from dance_plugins.text.normal_form import count_tokens
-from dance_plugins.text.prose import visible_document
 from dance_plugins.web import schemas
+from dance_plugins.web.essays import class_archive, final_essay, opened, pasted, shown_review
 from dance_plugins.web.guards import BODY_SECONDS, MAX_BODY_BYTES
-from dance_plugins.web.work import Check, Lane
+from dance_plugins.web.work import Check, Lanes
 
 MAX_CLAUSE_TOKENS = 200
-MAX_FILE_TEXT_BYTES = 180_000  # So that the text of any file that opens fits into a request.
-_LONG_CHARACTERS = 10_000
 _PROBLEMS: Any = {
     408: {"model": schemas.Problem, "description": f"The body took over {BODY_SECONDS} seconds."},
     413: {"model": schemas.Problem, "description": f"The body has over {MAX_BODY_BYTES:,} bytes."},
@@ -37,36 +31,31 @@ _MEDIA_TYPES = {
 }
 
 
-def api(advisor: Advisor, clause_predictor: Any, stopping: threading.Event) -> APIRouter:
+def api(advisor: Advisor, clause_predictor: Any, lanes: Lanes) -> APIRouter:
     router, predictor_lock = APIRouter(prefix="/api", responses=_PROBLEMS), threading.Lock()
-    # Long essays take their turns in a lane of their own, and so never hold up a short one.
-    short, long = Lane(4, stopping), Lane(1, stopping)
-
-    def lane(text: str) -> Lane:
-        return long if len(text) > _LONG_CHARACTERS else short
 
     @router.post("/suggest")
     async def suggest(body: schemas.EssayRequest, request: Request) -> schemas.EssayAnswer:
         """Advice on an essay's connectives."""
 
         def work(check: Check) -> schemas.EssayAnswer:
-            review = advisor.review(_essay(body), body.eagerness, check, body.without)
+            review = advisor.review(pasted(body), body.eagerness, check, body.without)
             return schemas.EssayAnswer(
                 advice=review.advice,
                 notes=review.notes,
                 overview=overview(review),
-                checked={name: RULES[name].finds for name in review.rules},
+                checked={name: RULES[name].description for name in review.rules},
                 words_read=review.words_read,
                 left_alone=review.left_alone,
                 used=review.used,
             )
 
-        return await lane(body.text).run(request, work)
+        return await lanes.for_text(body.text).run(request, work)
 
     @router.post("/open")
     async def open_file(body: schemas.File, request: Request) -> schemas.OpenedFile:
         """The text of a document in any format that `dance suggest` reads."""
-        essay = await short.run(request, _opener(body))
+        essay = await lanes.short.run(request, lambda _: opened(body))
         markdown = format_by_name(body.name) is MARKDOWN
         blocks = () if markdown else essay.document.blocks
         protected = [
@@ -74,18 +63,21 @@ def api(advisor: Advisor, clause_predictor: Any, stopping: threading.Event) -> A
             for block in blocks
             for stretch in ([(block.start, block.end)] if block.left_alone_as else block.protected)
         ]
-        return schemas.OpenedFile(text=essay.text, markdown=markdown, protected=protected)
+        return schemas.OpenedFile(
+            text=essay.text,
+            markdown=markdown,
+            protected=protected,
+            is_word=suffix_for(essay) == ".docx",
+        )
 
     @router.post("/comments", response_class=Response)
     async def comments(body: schemas.CommentsRequest, request: Request) -> Response:
         """A .docx with its advice as comments, or any other essay as a page to print."""
-        if body.file is None and len(body.text.encode(errors="replace")) > MAX_BODY_BYTES:
-            raise DanceError(f"the text has over {MAX_BODY_BYTES:,} bytes")
-        essay = await short.run(
-            request, _opener(body.file) if body.file else lambda _: _essay(body)
-        )
+        essay = await lanes.short.run(request, lambda _: final_essay(body))
 
         def work(check: Check) -> bytes:
+            if body.advice is not None:
+                return commented(essay, shown_review(essay, body.advice), PurePath(body.title).name)
             review = advisor.review(essay, body.eagerness, check, body.without)
             dismissed = {(each.rule, each.sentence, each.observed) for each in body.dismissed}
             review.advice = [
@@ -93,13 +85,19 @@ def api(advisor: Advisor, clause_predictor: Any, stopping: threading.Event) -> A
             ]
             return commented(essay, review, PurePath(body.title).name)
 
-        content = await lane(essay.text).run(request, work)
+        content = await lanes.for_text(essay.text).run(request, work)
         return Response(content, media_type=_MEDIA_TYPES[suffix_for(essay)])
+
+    @router.post("/class", response_class=Response)
+    async def whole_class(body: schemas.ClassRequest, request: Request) -> Response:
+        """A ZIP archive of every essay with its advice, and `class.csv`."""
+        content = await lanes.long.run(request, lambda check: class_archive(body.essays, check))
+        return Response(content, media_type="application/zip")
 
     @router.post("/join")
     async def join(body: schemas.PairRequest, request: Request) -> Joining:
         """The best ways to link two sentences."""
-        return await short.run(request, lambda _: advisor.join(*_sides(body)))
+        return await lanes.short.run(request, lambda _: advisor.join(*_sides(body)))
 
     @router.post("/predict")
     async def predict(body: schemas.PairRequest, request: Request) -> schemas.Prediction:
@@ -110,29 +108,9 @@ def api(advisor: Advisor, clause_predictor: Any, stopping: threading.Event) -> A
             with predictor_lock:
                 return schemas.Prediction(**clause_predictor.predict(*sides))
 
-        return await short.run(request, work)
+        return await lanes.short.run(request, work)
 
     return router
-
-
-def _essay(body: schemas.EssayRequest) -> Essay:
-    return Essay.from_text(body.text, body.markdown, [(a, b) for a, b in body.protected])
-
-
-def _opener(file: schemas.File) -> Callable[[Check], Essay]:
-    def work(_: Check) -> Essay:
-        limit = f"its text has over {MAX_FILE_TEXT_BYTES:,} bytes; `dance suggest` takes any size"
-        try:
-            document = read_document(file.content, file.name, MAX_FILE_TEXT_BYTES)
-        except TooLargeError:
-            raise DanceError(limit) from None
-        if document.has_markup:  # The page's editor shows text, not source.
-            document = visible_document(document)
-        if len(document.text.encode(errors="replace")) > MAX_FILE_TEXT_BYTES:
-            raise DanceError(limit)
-        return Essay(document)
-
-    return work
 
 
 def _sides(body: schemas.PairRequest) -> tuple[str, str]:

@@ -16,23 +16,38 @@ from dance_plugins.errors import DanceError
 from dance_plugins.settings import VERSION
 from dance_plugins.web.api import api
 from dance_plugins.web.guards import Guards
-from dance_plugins.web.work import AbandonedError
+from dance_plugins.web.languagetool.origins import EditorOrigins
+from dance_plugins.web.languagetool.routes import languagetool_api
+from dance_plugins.web.languagetool.upstream import Upstream
+from dance_plugins.web.work import AbandonedError, Lanes
 
 _STATIC = Path(__file__).parent / "static"
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 
-def create_app(advisor: Advisor, clause_predictor: Any, hosts: Sequence[str] = ("*",)) -> FastAPI:
-    """`hosts` are the names under which the server answers."""
+def create_app(
+    advisor: Advisor,
+    clause_predictor: Any,
+    hosts: Sequence[str] = ("*",),
+    origins: Sequence[str] = (),
+    upstream: Upstream | None = None,
+) -> FastAPI:
+    """`hosts` are the names under which the server answers.
+
+    `origins` may call the routes for editors, which merge in the matches of `upstream`.
+    """
     # FastAPI's own documentation pages load their scripts from another site.
     app = FastAPI(title="DAnCE", version=VERSION, docs_url=None, redoc_url=None)
     app.add_middleware(Guards)
+    app.add_middleware(EditorOrigins, origins)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
     for kind in (DanceError, RequestValidationError, 400):
         app.add_exception_handler(kind, _unusable)
     app.add_exception_handler(AbandonedError, _abandoned)
     app.state.stopping = threading.Event()
-    app.include_router(api(advisor, clause_predictor, app.state.stopping))
+    lanes = Lanes(app.state.stopping)
+    app.include_router(api(advisor, clause_predictor, lanes))
+    app.include_router(languagetool_api(advisor, lanes, upstream))
     for path in _STATIC.iterdir():
         _serve_file(app, path)
 

@@ -8,6 +8,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 200_000
 MAX_FILE_BODY_BYTES = 14_000_000  # A file of 10 MB, in Base64.
+_LIMITS = {
+    "/api/open": MAX_FILE_BODY_BYTES,
+    "/api/comments": MAX_FILE_BODY_BYTES,
+    "/api/class": 5 * MAX_FILE_BODY_BYTES,
+}
 BODY_SECONDS = 30
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
@@ -31,8 +36,8 @@ class Guards:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        takes_file = scope["path"].endswith(("/api/open", "/api/comments"))
-        limit = MAX_FILE_BODY_BYTES if takes_file else MAX_BODY_BYTES
+        larger = (size for route, size in _LIMITS.items() if scope["path"].endswith(route))
+        limit = next(larger, MAX_BODY_BYTES)
         declared = Headers(scope=scope).get("content-length", "")[:20]
         too_large = declared.isdecimal() and int(declared) > limit
         body, more = bytearray(), True

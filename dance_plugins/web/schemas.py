@@ -6,6 +6,8 @@ from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from dance_plugins.advice.results import ADVICE_FORMAT_VERSION, Advice
 
+MAX_ESSAYS = 500
+
 
 class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
@@ -30,6 +32,7 @@ class OpenedFile(BaseModel):
     text: str
     markdown: bool
     protected: list[tuple[int, int]]
+    is_word: bool = Field(description="Whether changes and comments can be written into the file.")
 
 
 class Dismissed(_Request):
@@ -38,11 +41,37 @@ class Dismissed(_Request):
     observed: str | None
 
 
+class ShownAdvice(_Request):
+    start: int = Field(ge=0)
+    end: int = Field(ge=0)
+    rule: str
+    message: str
+    sureness: str
+    rewrites: list[str]
+
+
 class CommentsRequest(EssayRequest):
     text: str = ""
     file: File | None = Field(None, description="In place of `text`.")
     title: str = Field("Essay", max_length=500)
     dismissed: list[Dismissed] = Field([], description="The pieces of advice to leave out.")
+    revised: str | None = Field(
+        None, description="A new version of the text of a Word `file`, to write as tracked changes."
+    )
+    advice: list[ShownAdvice] | None = Field(
+        None,
+        description="The advice to write in place of the model's, by offsets in the final text.",
+    )
+
+
+class ClassEssay(CommentsRequest):
+    advice: list[ShownAdvice]
+    checked: list[str] = Field([], description="The rules that were applied.")
+    accepted: list[str] = Field([], description="The rule of each piece that has been accepted.")
+
+
+class ClassRequest(_Request):
+    essays: list[ClassEssay] = Field(min_length=1, max_length=MAX_ESSAYS)
 
 
 class PairRequest(_Request):

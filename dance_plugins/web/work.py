@@ -12,6 +12,7 @@ Check = Callable[[int], None]
 """Work calls it often. It raises if the work is to stop."""
 
 _POLL_SECONDS = 0.1
+_LONG_CHARACTERS = 10_000
 
 
 class AbandonedError(Exception):
@@ -46,6 +47,16 @@ class Lane:
             return await asyncio.to_thread(in_turn)
         finally:
             watcher.cancel()
+
+
+class Lanes:
+    """Long texts take their turns in a lane of their own, and so never hold up a short one."""
+
+    def __init__(self, stopping: threading.Event) -> None:
+        self.short, self.long = Lane(4, stopping), Lane(1, stopping)
+
+    def for_text(self, text: str) -> Lane:
+        return self.long if len(text) > _LONG_CHARACTERS else self.short
 
 
 async def _until_gone(request: Request) -> None:

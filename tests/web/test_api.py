@@ -1,18 +1,22 @@
 import http.client
+import io
 import json
 import logging
 import threading
 import time
+import zipfile
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
+from fastapi.testclient import TestClient
 
 from benchmarks import ESSAY
 from dance_plugins.syntax.pipelines import borrowed_parser
 from dance_plugins.text.document import Block
 from dance_plugins.web import guards
+from dance_plugins.web.app import create_app
 from dance_plugins.web.guards import MAX_BODY_BYTES
 from tests.advising import sure_advisor
 from tests.text.test_word import package, paragraph, run
@@ -173,8 +177,8 @@ def test_a_long_essay_holds_up_nobody_and_its_work_stops(serve, ending):
         serve.server.should_exit = True
     release.set()
     scorer, count = advisor.scorers["clauses"], None
-    while count != scorer.pairs_scored:
-        count = scorer.pairs_scored
+    while count != scorer.memory.computed:
+        count = scorer.memory.computed
         time.sleep(1)
     long.close()
     assert count < 2000
@@ -192,3 +196,29 @@ def test_a_file_past_the_limit_is_refused_before_it_is_all_parsed(client, monkey
     answer = client.post("/api/open", json={"name": name, "content": b64encode(content).decode()})
     assert answer.status_code == 422 and "over 180,000 bytes" in answer.text
     assert len(blocks) < 3000
+
+
+def test_the_class_archive_has_safe_and_distinct_names():
+    titles = ["../../a.txt", "A.TXT", "class.csv", "7b/b:c", "=x"]
+    essays = [{"text": "We left.", "title": title, "advice": []} for title in titles]
+    response = TestClient(create_app(sure_advisor(), None)).post(
+        "/api/class", json={"essays": essays}
+    )
+    archive = zipfile.ZipFile(io.BytesIO(response.content))
+    names = [
+        "a.txt.html",
+        "A.TXT (2).html",
+        "class.csv.html",
+        "7b/b_c.html",
+        "=x.html",
+        "class.csv",
+    ]
+    assert archive.namelist() == names
+    assert archive.read("class.csv").decode().splitlines()[-1].startswith("'=x,2,")
+
+
+def test_advice_outside_the_text_is_refused():
+    piece = {"start": 8, "end": 9, "rule": "", "message": "", "sureness": "", "rewrites": []}
+    body = {"text": "We left.", "advice": [piece]}
+    response = TestClient(create_app(sure_advisor(), None)).post("/api/comments", json=body)
+    assert response.status_code == 422 and "no part of the text" in response.text

@@ -1,13 +1,5 @@
-import time
-
-import docx
 import pytest
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.support.select import Select
-from selenium.webdriver.support.wait import WebDriverWait
-
-from tests.advising import sure_advisor
-from tests.web.browser import start_chromium
+from selenium.webdriver import Keys
 
 MARKUP = "<img src=x onerror=alert(1)> <b>bold</b>"
 ESSAY = (
@@ -17,117 +9,8 @@ ESSAY = (
 TWO = "We left and it was early. We sat and it was dull."
 
 
-@pytest.fixture(scope="module")
-def address(serve):
-    return serve(sure_advisor(sentences=lambda first, second: "therefore"))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if (browser := start_chromium()) is None:
-        pytest.skip("needs chromium and chromedriver on PATH")
-    with browser:
-        permissions = ["clipboardReadWrite", "clipboardSanitizedWrite"]
-        browser.execute_cdp_cmd("Browser.grantPermissions", {"permissions": permissions})
-        yield browser
-
-
-class Page:
-    def __init__(self, browser):
-        self.browser, self.run = browser, browser.execute_script
-
-    def all(self, selector):
-        return self.browser.find_elements("css selector", selector)
-
-    def click(self, selector):
-        self.all(selector)[0].click()
-        self.settle()
-
-    def press(self, *keys):
-        for key in keys:
-            ActionChains(self.browser).send_keys(key).perform()
-            self.settle()
-
-    def settle(self):
-        WebDriverWait(self.browser, 60, 0.02).until(
-            lambda _: "Reading…" not in self.run("return document.body.textContent")
-        )
-
-    def paste(self, text):
-        self.click("#essay")
-        self.run("return navigator.clipboard.writeText(arguments[0])", text)
-        command = {"type": "keyDown", "commands": ["paste"]}
-        self.browser.execute_cdp_cmd("Input.dispatchKeyEvent", command)
-
-    def copied(self):
-        self.click("#copy")
-        WebDriverWait(self.browser, 60, 0.02).until(lambda _: self.status() == "Copied.")
-        return self.run("return navigator.clipboard.readText()")
-
-    def status(self):
-        return self.all("#essay-status")[0].text
-
-    def text(self):
-        return self.all("#essay")[0].get_property("value")
-
-    def places(self):
-        return self.run("return [...document.querySelectorAll('mark')].map((p) => p.textContent)")
-
-    def choose(self, selector, piece=0):
-        """Open a piece of advice, look at it, and press one of its buttons."""
-        self.all(".head")[piece].click()
-        time.sleep(0.6)
-        self.click(selector)
-
-    def command(self, *keys):
-        ActionChains(self.browser).key_down(Keys.CONTROL).send_keys(*keys).perform()
-        ActionChains(self.browser).key_up(Keys.CONTROL).perform()
-        self.settle()
-
-    def checked(self, text):
-        self.paste(text)
-        self.click("#check")
-
-    def is_in_view(self, selector):
-        return self.run(
-            """const box = document.querySelector(arguments[0]).getBoundingClientRect();
-            const top = document.elementFromPoint(box.left + 3, box.top + box.height / 2);
-            return box.bottom <= innerHeight && !!top?.closest(`${arguments[0]}, #essay`)""",
-            selector,
-        )
-
-    def fits(self):
-        return self.run("return document.documentElement.scrollWidth <= 360")
-
-    def saved(self, button, path):
-        self.click(button)
-        WebDriverWait(self.browser, 60, 0.02).until(lambda _: path.exists() and path.stat().st_size)
-        return path
-
-
-@pytest.fixture
-def page(browser, address, tmp_path):
-    metrics = {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": False}
-    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-    downloads = {"behavior": "allow", "downloadPath": str(tmp_path)}
-    browser.execute_cdp_cmd("Browser.setDownloadBehavior", downloads)
-    browser.get(address)
-    browser.execute_script("sessionStorage.clear()")
-    browser.refresh()
-    yield Page(browser)
-    assert [log for log in browser.get_log("browser") if "422" not in log["message"]] == []
-    loaded = browser.execute_script(
-        "return performance.getEntriesByType('resource').map(e => e.name)"
-    )
-    assert all(name.startswith(address) for name in loaded)
-
-
-def set_level(page, level):
-    Select(page.all("#eagerness")[0]).select_by_value(level)
-
-
 def test_accept_dismiss_undo_and_copy(page):
-    set_level(page, "eager")
+    page.set_level("eager")
     page.checked(ESSAY)
     assert page.places() == ["and", "and", "Prices"]
     assert page.all("#marks :not(mark), #advice img") == []
@@ -181,51 +64,70 @@ def test_editing_by_hand_keeps_the_line_ends(page):
     assert page.copied() == ESSAY + "The end."
 
 
-def test_the_essay_and_the_choices_survive_a_reload_and_back_until_cleared(page, address):
+def test_the_essay_and_the_choices_survive_a_reload_and_back_until_cleared(page, page_address):
     page.checked(TWO)
     page.choose(".dismiss")
-    page.browser.refresh()
-    page.browser.get(f"{address}/api/health")
+    page.reload()
+    page.browser.get(f"{page_address}/api/health")
     page.browser.back()
+    page.settle()
     page.click("#check")
     assert (page.text(), page.places()) == (TWO, ["and"])
-    assert page.run("return localStorage.length + document.cookie.length") == 0
+    assert "We left" in page.stored()
     page.all("#clear")[0].click()
     page.browser.switch_to.alert.accept()
-    assert "left" not in page.run("return JSON.stringify(sessionStorage)")
-    page.browser.refresh()
+    assert "We left" not in page.stored()
+    page.reload()
     assert page.text() == ""
-    page.browser.get_log("browser")  # The browser asked the JSON page for an icon.
 
 
-def test_a_word_file_comes_back_with_comments(page, tmp_path):
-    document = docx.Document()
-    document.add_heading("We ran and it was hot")
-    document.add_paragraph(TWO)
-    document.save(tmp_path / "ann.docx")
-    page.all("#file")[0].send_keys(str(tmp_path / "ann.docx"))
-    WebDriverWait(page.browser, 60, 0.02).until(lambda _: page.places())
-    assert page.places() == ["and", "and"]
-    page.choose(".dismiss")
-    page.choose(".choice")
+def test_the_essay_of_the_previous_release_is_taken_over(page):
+    draft = {"text": TWO, "advice": [], "settled": [], "protected": [], "name": "mine.txt"}
+    page.run("sessionStorage.drafts = JSON.stringify(arguments[0])", {"drafts": [draft], "at": 0})
+    page.reload()
+    page.click("#check")
+    page.reload()
+    assert (page.text(), page.places()) == (TWO, ["and", "and"])
+
+
+def test_a_paragraph_in_another_language_gets_a_visible_note(page):
+    page.checked(f"{f'{TWO} ' * 12}\n\nNous sommes tous dans la maison de mon ami.")
+    assert page.texts("#notes p") == [
+        "Line 3: left alone, as the paragraph does not look like English."
+    ]
+    assert page.is_in_view("#notes p") and "1 passage could not be checked" in page.status()
+
+
+def test_the_clauses_view_and_its_text_survive_a_reload_and_back(page, page_address):
+    def is_kept():
+        page.settle()
+        first = page.all("#first")[0]
+        return (
+            first.is_displayed()
+            and first.get_property("value") == "We left."
+            and page.all(".graph")
+        )
+
+    page.click("#clauses-tab")
+    page.all("#first")[0].send_keys(Keys.CONTROL, "a", Keys.NULL, "We left.", Keys.ENTER)
+    page.settle()
     page.browser.refresh()
-    (comment,) = docx.Document(
-        page.saved("#save-comments", tmp_path / "ann-comments.docx")
-    ).comments
-    assert "We sat, but it was dull." in comment.text
-    assert "We sat, but" in page.saved("#save-text", tmp_path / "ann-revised.txt").read_text()
+    assert is_kept()
+    page.browser.get(f"{page_address}/api/health")
+    page.browser.back()
+    assert is_kept()
 
 
-def test_a_dropped_markdown_file(page, tmp_path):
+def test_a_dropped_markdown_file(page):
     page.run(
         """const dataTransfer = new DataTransfer();
         dataTransfer.items.add(new File([arguments[0]], "a.md"));
         document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));""",
         "# We ran and it was hot\n\nWe left and it was early.",
     )
-    WebDriverWait(page.browser, 60, 0.02).until(lambda _: page.places())
+    page.wait(page.places)
     assert page.places() == ["and"]
-    assert "<mark>and" in page.saved("#save-comments", tmp_path / "a-comments.html").read_text()
+    assert "<mark>and" in page.saved("#save-comments", "a-comments.html").read_text()
 
 
 def test_no_advice_says_what_was_checked(page):

@@ -1,4 +1,4 @@
-import { byId, element, percent, post, say } from "./common.js";
+import { byId, element, keep, kept, percent, post, say } from "./common.js";
 
 const LEVEL = 30;
 let latestRequest = 0;
@@ -54,10 +54,24 @@ function row([label, probability]) {
   return element("tr", {}, element("th", { scope: "row" }, label), ...cells);
 }
 
-byId("pair").oninput = () => {
+const pairOnView = () => ({ first: byId("first").value, second: byId("second").value });
+
+function hidePrediction() {
   latestRequest++;
   byId("prediction").hidden = true;
+  byId("graphs").replaceChildren();
   say("clauses-status", "");
+}
+
+export function clearClauses() {
+  hidePrediction();
+  byId("pair").reset();
+  keep("clauses", null);
+}
+
+byId("pair").oninput = () => {
+  hidePrediction();
+  keep("clauses", pairOnView());
 };
 
 byId("pair").onsubmit = async (event) => {
@@ -66,7 +80,8 @@ byId("pair").onsubmit = async (event) => {
   byId("prediction").hidden = true;
   say("clauses-status", "Reading…");
   try {
-    const pair = { first: byId("first").value, second: byId("second").value };
+    const pair = pairOnView();
+    keep("clauses", { ...pair, isPredicted: true });
     const { label, probabilities, explanation } = await post("predict", pair);
     if (request !== latestRequest) return;
     byId("probabilities").replaceChildren(...Object.entries(probabilities).map(row));
@@ -78,3 +93,7 @@ byId("pair").onsubmit = async (event) => {
     if (request === latestRequest) say("clauses-status", error.message, true);
   }
 };
+
+const earlier = kept("clauses");
+if (earlier) [byId("first").value, byId("second").value] = [earlier.first, earlier.second];
+if (earlier?.isPredicted) byId("pair").requestSubmit();

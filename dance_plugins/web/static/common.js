@@ -1,5 +1,8 @@
 export const byId = (id) => document.getElementById(id);
 export const percent = (share) => (share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
+export const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const ruleTitle = (rule) => capitalize(rule.replaceAll("-", " "));
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 // Children that are strings become text nodes, so an essay's markup is never read as HTML.
 export function element(tag, attributes, ...children) {
@@ -12,7 +15,7 @@ export function element(tag, attributes, ...children) {
 }
 
 export function say(id, message, isError = false) {
-  byId(id).textContent = message.charAt(0).toUpperCase() + message.slice(1);
+  byId(id).textContent = capitalize(message);
   byId(id).classList.toggle("error", isError);
 }
 
@@ -35,15 +38,24 @@ export async function post(route, body, { signal, as = "json", characters = 0 } 
   return answer;
 }
 
-// Storage of this tab alone. Keeping returns false if the browser has no room, or refuses.
+// A problem stays on view, whatever else happens, until the user closes it.
+export function report(problem) {
+  const list = byId("problems").firstChild;
+  if (![...list.children].some((item) => item.textContent === problem)) list.append(element("li", {}, problem));
+  byId("problems").hidden = false;
+}
+
+export function closeProblems() {
+  byId("problems").firstChild.replaceChildren();
+  byId("problems").hidden = true;
+}
+
+// Small settings of this tab. The page works without them if the browser refuses to store them.
 export function keep(name, value) {
   try {
-    sessionStorage.setItem(name, JSON.stringify(value));
-    return true;
-  } catch {
-    forget(name);
-    return false;
-  }
+    if (value === null) sessionStorage.removeItem(name);
+    else sessionStorage.setItem(name, JSON.stringify(value));
+  } catch {}
 }
 
 export function kept(name) {
@@ -51,13 +63,5 @@ export function kept(name) {
     return JSON.parse(sessionStorage.getItem(name));
   } catch {
     return null;
-  }
-}
-
-export function forget(name) {
-  try {
-    sessionStorage.removeItem(name);
-  } catch {
-    // There is nothing in a storage that cannot be opened.
   }
 }

@@ -1,31 +1,35 @@
-import { byId, forget, keep, kept, post, say } from "./common.js";
-import { accept, dismiss, fullText, typed, withAnswer } from "./draft.js";
-import { essayRequest, forgetFiles, openFile, saveComments, saveText } from "./files.js";
-import { History } from "./history.js";
+// The editor of the open essay.
+import { cancel, check, checkTheOthers, isChecking, isDue } from "./checking.js";
+import { byId, plural, say } from "./common.js";
+import { accept, dismiss, fullText, isSame, reword, typed } from "./draft.js";
+import { changed, current, freeName, watch } from "./essays.js";
+import { unopened } from "./opening.js";
 import { drawMarks, drawPanel, markAt, showOpen } from "./panel.js";
+import { saveComments, saveText } from "./saving.js";
 
 const PAUSE_MILLISECONDS = 1000;
-const [area, level] = ["essay", "eagerness"].map(byId);
-const history = new History();
-const status = (message, isError) => say("essay-status", message, isError);
+const area = byId("essay");
+let shown = {}; // The essay and the draft on view.
 let open = null; // The piece of advice whose choices are shown.
-let request = new AbortController();
-let timer;
+let notice = null; // What has just been done with the draft on view.
+let timer = null;
 let lastInput = null;
+let selection = null;
 
 const actions = {
   open(piece) {
     open = piece;
-    render();
+    draw();
     showOpen();
   },
-  accept: (piece, edit) => step(accept(history.draft, piece, edit)),
-  dismiss: (piece) => step(dismiss(history.draft, piece)),
+  accept: (piece, edit) => step(accept(current.draft, piece, edit)),
+  dismiss: (piece) => step(dismiss(current.draft, piece)),
+  reword: (piece, message) => step(reword(current.draft, piece, message), piece),
 };
 
-function render() {
-  const { draft } = history;
-  open = draft.advice.find(({ start, rule }) => start === open?.start && rule === open?.rule) ?? null;
+function draw() {
+  const { draft } = current;
+  open = draft.advice.find((piece) => isSame(piece, open)) ?? null;
   if (area.value !== draft.text) {
     // The caret goes to the end of what changed.
     let tail = 0;
@@ -36,78 +40,69 @@ function render() {
   }
   drawMarks(draft, open);
   drawPanel(draft, open, actions);
-  byId("undo").disabled = !history.can(-1);
-  byId("redo").disabled = !history.can(1);
-  for (const id of ["copy", "save-text", "save-comments"]) byId(id).disabled = !draft.text.trim();
+  byId("undo").disabled = !current.can(-1);
+  byId("redo").disabled = !current.can(1);
+  for (const id of ["copy", "save-text", "save-comments"]) byId(id).disabled = current.isBlank;
 }
 
-// After any change: show it, keep it, and look at the text again if it has been checked before.
-function changed(delay = 0) {
-  request.abort();
-  clearTimeout(timer);
-  render();
-  const { summary, text } = history.draft;
-  const needsCheck = summary && text.trim() && (summary.isStale || summary.eagerness !== level.value);
-  if (needsCheck) timer = setTimeout(check, delay);
-  if (history.save()) status(needsCheck ? "Reading…" : count());
-  else status("This tab has no room to keep the essay, so a reload would lose it.", true);
+function status() {
+  const { advice, summary } = current.draft;
+  if (notice) return notice;
+  if (current.error) return [current.error, true];
+  if (isChecking(current) || isDue(current)) return ["Reading…"];
+  if (!summary || current.isBlank) return [unopened ? "Opening…" : ""];
+  const places = advice.length ? `${plural(advice.length, "place")} to look at` : "No advice";
+  const skipped = summary.notes.length ? ` ${plural(summary.notes.length, "passage")} could not be checked.` : "";
+  const others = unopened ? ` Opening ${plural(unopened, "more file")}…` : "";
+  return [`${places}, at the level “${summary.eagerness}”.${skipped}${others}`];
 }
 
-function step(draft) {
-  history.step(draft);
-  [open, lastInput] = [null, null];
-  changed();
+function notify(...message) {
+  notice = message;
+  say("essay-status", ...status());
 }
 
-function count() {
-  const { advice, summary, text } = history.draft;
-  if (!summary || !text.trim()) return "";
-  const places = advice.length ? `${advice.length} ${advice.length > 1 ? "places" : "place"} to look at` : "No advice";
-  return `${places}, at the level “${summary.eagerness}”.`;
-}
-
-async function check() {
-  request.abort();
-  clearTimeout(timer);
-  const { signal } = (request = new AbortController());
-  const [draft, eagerness] = [history.draft, level.value];
-  status("Reading…");
-  try {
-    const answer = await post("suggest", essayRequest(draft, eagerness), { signal, characters: draft.text.length });
-    if (signal.aborted) return;
-    history.draft = withAnswer(draft, { ...answer, eagerness });
-    changed();
-  } catch (error) {
-    if (!signal.aborted) status(error.message, true);
+watch(() => {
+  if (shown.essay !== current) {
+    clearTimeout(timer);
+    [open, lastInput, timer, area.value] = [null, null, null, ""];
+    byId("paper").scrollTop = byId("panel").scrollTop = 0;
   }
-}
-
-async function attempt(doing, work) {
-  status(doing);
-  try {
-    status((await work()) ?? "Reading…");
-  } catch (error) {
-    status(error.message, true);
+  // The checks of other essays leave this view, and any work in it, untouched.
+  if (shown.essay !== current || shown.draft !== current.draft) {
+    [shown, notice] = [{ essay: current, draft: current.draft }, null];
+    draw();
   }
+  say("essay-status", ...status());
+  if (timer === null && isDue(current) && !isChecking(current)) check(current);
+  checkTheOthers();
+});
+
+// After a change to the draft. While the user types, the next check waits for a pause.
+function edited(waits) {
+  cancel(current);
+  clearTimeout(timer);
+  timer = !waits ? null : setTimeout(() => {
+    timer = null;
+    if (isDue(current) && !isChecking(current)) check(current);
+  }, PAUSE_MILLISECONDS);
+  changed(current);
 }
 
-function load(files) {
-  if (files.length > 1) return status("Open one file at a time; `dance suggest` takes a whole class.", true);
-  if (!files.length) return;
-  attempt("Opening…", async () => {
-    step(await openFile(files[0]));
-    check();
-  });
+function step(draft, stillOpen = null) {
+  current.step(draft);
+  [open, lastInput] = [stillOpen, null];
+  edited(false);
 }
 
 function travel(direction) {
-  history.go(direction);
+  current.go(direction);
   lastInput = null;
-  changed(PAUSE_MILLISECONDS);
+  edited(true);
 }
 
 async function copy() {
-  const text = fullText(history.draft);
+  const text = fullText(current.draft);
   // The older way also works where the page is not served from this machine.
   document.oncopy = (event) => {
     event.clipboardData.setData("text/plain", text);
@@ -116,77 +111,53 @@ async function copy() {
   const copied = await (navigator.clipboard?.writeText(text) ?? Promise.reject())
     .then(() => true, () => document.execCommand("copy"));
   document.oncopy = null;
-  status(copied ? "Copied." : "The browser refused; select the text and copy it.", !copied);
+  notify(copied ? "Copied." : "The browser refused; select the text and copy it.", !copied);
 }
 
 let pastedCrlf = false;
 area.addEventListener("paste", (event) => (pastedCrlf = event.clipboardData.getData("text/plain").includes("\r\n")));
 
-// A step of undo is a word, or what was typed or deleted without a pause or a jump.
-area.oninput = ({ inputType = "", data, timeStamp }) => {
-  const caret = area.selectionEnd;
-  const draft = typed(history.draft, area.value, caret);
-  const goesOn = lastInput?.inputType === inputType && /Text|deleteContent/.test(inputType) && !/\s/.test(data ?? "")
-    && timeStamp - lastInput.timeStamp < PAUSE_MILLISECONDS && Math.abs(caret - lastInput.caret) <= 2;
-  const next = { ...draft, crlf: draft.crlf || pastedCrlf };
-  if (goesOn) history.draft = next;
-  else history.step(next);
-  [lastInput, pastedCrlf] = [{ inputType, timeStamp, caret }, false];
-  changed(PAUSE_MILLISECONDS);
-};
 area.onbeforeinput = (event) => {
+  const { selectionStart: start, selectionEnd: end } = area;
+  selection = start < end && !/Dr(ag|op)/.test(event.inputType) ? { start, end } : null;
   if (!event.inputType.startsWith("history")) return;
   event.preventDefault();
   travel(event.inputType === "historyUndo" ? -1 : 1);
+};
+// A step of undo is a word, or what was typed or deleted without a pause or a jump.
+area.oninput = ({ inputType = "", data, timeStamp }) => {
+  const caret = area.selectionEnd;
+  const draft = typed(current.draft, area.value, caret, selection, (name) => freeName(name, current));
+  const goesOn = lastInput?.inputType === inputType && /Text|deleteContent/.test(inputType) && !/\s/.test(data ?? "")
+    && timeStamp - lastInput.timeStamp < PAUSE_MILLISECONDS && Math.abs(caret - lastInput.caret) <= 2 && !selection;
+  const next = { ...draft, crlf: draft.crlf || pastedCrlf };
+  if (goesOn) current.draft = next;
+  else current.step(next);
+  [lastInput, pastedCrlf, selection] = [{ inputType, timeStamp, caret }, false, null];
+  edited(true);
 };
 area.onclick = () => {
   const mark = area.selectionStart === area.selectionEnd && markAt(area.selectionStart);
   if (!mark) return;
   open = mark.piece;
-  render();
+  draw();
   document.querySelector("#advice .open").scrollIntoView({ block: "nearest" });
 };
 document.addEventListener("keydown", (event) => {
-  if (byId("essay-view").hidden) return;
+  if (byId("essay-view").hidden || event.target.matches("#name, .message")) return;
   const [key, isCommand] = [event.key.toLowerCase(), (event.ctrlKey || event.metaKey) && !event.altKey];
   if (key === "escape") actions.open(null);
-  else if (isCommand && key === "enter") check();
+  else if (isCommand && key === "enter") check(current);
   else if (isCommand && (key === "z" || key === "y")) travel(key === "y" || event.shiftKey ? 1 : -1);
   else return;
   event.preventDefault();
 });
-for (const name of ["dragover", "drop"]) {
-  document.addEventListener(name, (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault(); // Or the browser would leave the page for the file.
-    if (name === "drop") {
-      byId("essay-tab").click();
-      load([...event.dataTransfer.files]);
-    }
-  });
-}
-byId("file").onchange = ({ target }) => {
-  load([...target.files]);
-  target.value = "";
-};
-byId("open").onclick = () => byId("file").click();
-byId("check").onclick = check;
+byId("check").onclick = () => check(current);
 byId("undo").onclick = () => travel(-1);
 byId("redo").onclick = () => travel(1);
 byId("copy").onclick = copy;
-byId("save-text").onclick = () => status(saveText(history.draft));
-byId("save-comments").onclick = () => attempt("Writing…", () => saveComments(history.draft, level.value));
-byId("clear").onclick = () => {
-  if (!confirm("Clear the essay and your choices from this tab? This cannot be undone.")) return;
-  history.clear();
-  forgetFiles();
-  changed();
-  forget("drafts");
+byId("save-text").onclick = () => notify(saveText(current));
+byId("save-comments").onclick = () => {
+  notify("Writing…");
+  saveComments(current).then(notify, (error) => notify(error.message, true));
 };
-level.onchange = () => {
-  keep("eagerness", level.value);
-  if (history.draft.summary || byId("essay-status").textContent === "Reading…") check();
-};
-
-level.value = kept("eagerness") ?? level.value;
-changed();

@@ -1,13 +1,14 @@
-import { forget, keep, kept } from "./common.js";
-import { newDraft } from "./draft.js";
-
 const MOST_STEPS = 1000;
-const KEPT_CHARACTERS = 300_000;
+const MOST_STORED_STEPS = 50;
+const STORED_CHARACTERS = 300_000;
 
-// The drafts, for undo and redo. The present one and those near it survive a reload.
-export class History {
-  constructor() {
-    Object.assign(this, kept("drafts") ?? { drafts: [newDraft()], at: 0 });
+// One essay, as its drafts for undo and redo.
+export class Essay {
+  error = null; // Why the present draft could not be checked.
+  file = null; // The Word file in Base64, once it has been read.
+
+  constructor({ id, drafts, at = 0, done = false }) {
+    Object.assign(this, { id, drafts, at, done });
   }
 
   get draft() {
@@ -17,6 +18,10 @@ export class History {
   // Changes the present draft, with no step to undo.
   set draft(draft) {
     this.drafts[this.at] = draft;
+  }
+
+  get isBlank() {
+    return !this.draft.text.trim();
   }
 
   step(draft) {
@@ -32,15 +37,10 @@ export class History {
     if (this.can(direction)) this.at += direction;
   }
 
-  save() {
-    const reach = Math.min(50, Math.floor(KEPT_CHARACTERS / (2 * this.draft.text.length + 1)));
+  // What survives a reload: the present draft and those near it.
+  record() {
+    const reach = Math.min(MOST_STORED_STEPS, Math.floor(STORED_CHARACTERS / (2 * this.draft.text.length + 1)));
     const from = Math.max(0, this.at - reach);
-    const near = { drafts: this.drafts.slice(from, this.at + reach + 1), at: this.at - from };
-    return keep("drafts", near) || keep("drafts", { drafts: [this.draft], at: 0 });
-  }
-
-  clear() {
-    Object.assign(this, { drafts: [newDraft()], at: 0 });
-    forget("drafts");
+    return { id: this.id, done: this.done, drafts: this.drafts.slice(from, this.at + reach + 1), at: this.at - from };
   }
 }

@@ -1,11 +1,13 @@
 // The marks behind the text, and the list of advice beside it.
-import { byId, element } from "./common.js";
+import { byId, capitalize, element, ruleTitle } from "./common.js";
 
 // The second tap of a double tap must not accept what the first has only just shown.
 const UNSEEN_MILLISECONDS = 500;
 let changedAt = -Infinity;
 
-const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+// From this many pieces on, an explanation that they share is given only once.
+const MANY = 3;
+const NEARBY_CHARACTERS = 30;
 
 export function drawMarks({ text, advice }, open) {
   const nodes = [];
@@ -53,23 +55,55 @@ function details(piece, actions) {
       button({ class: "choice" }, () => actions.accept(piece, edit),
         element("strong", {}, capitalize(title)), rewritten(piece.sentence, rewrite))),
     button({ class: "dismiss" }, () => actions.dismiss(piece), "Dismiss"),
+    button({ class: "reword" }, () => editMessage(piece, actions), "Edit message"),
   ];
 }
 
-function item(piece, open, actions) {
-  const name = `${capitalize(piece.rule.replaceAll("-", " "))} · ${piece.sureness}`;
+function editMessage(piece, actions) {
+  const box = element("textarea", { class: "message", rows: 3, maxlength: 2000, "aria-label": "Message" }, piece.message);
+  const trigger = document.querySelector("#advice .reword");
+  // Leaving the box keeps the message.
+  let isFinished = false;
+  const finish = (message) => {
+    if (isFinished) return;
+    isFinished = true;
+    if (message && message !== piece.message) return actions.reword(piece, message);
+    if (document.activeElement === box) trigger.parentNode.firstChild.focus();
+    box.remove();
+    trigger.hidden = false;
+  };
+  box.onblur = () => finish(box.value.trim());
+  box.onkeydown = (event) => {
+    if (event.key !== "Enter" && event.key !== "Escape") return;
+    event.preventDefault();
+    finish(event.key === "Enter" && box.value.trim());
+  };
+  trigger.after(box);
+  box.focus();
+  trigger.hidden = true;
+}
+
+// A piece whose explanation has been given shows its place in the text.
+function headline(piece, open, { advice, text }) {
+  const alike = advice.filter(({ rule, message }) => rule === piece.rule && message === piece.message);
+  if (piece === open || alike.length < MANY || alike[0] === piece) return piece.message;
+  const nearby = text.slice(Math.max(0, piece.start - NEARBY_CHARACTERS), piece.end + NEARBY_CHARACTERS);
+  return `…${nearby.replace(/^\S*\s|\s\S*$/g, "")}…`;
+}
+
+function item(piece, open, actions, draft) {
+  const name = `${ruleTitle(piece.rule)} · ${piece.sureness}`;
   const head = button({ class: "head", "aria-expanded": piece === open, "data-start": piece.start },
-    () => actions.open(piece === open ? null : piece), element("small", {}, name), piece.message);
+    () => actions.open(piece === open ? null : piece), element("small", {}, name), headline(piece, open, draft));
   return element("li", { class: piece === open ? "open" : "" }, head, ...(piece === open ? details(piece, actions) : []));
 }
 
 function overview({ summary, advice }) {
   if (!summary) return [element("p", { class: "hint" }, "Advice on how your clauses and sentences are linked will appear here.")];
   const checked = Object.values(summary.checked).map((finds) => element("li", {}, finds));
-  const lines = [...summary.overview, ...summary.notes.map((note) => `${capitalize(note)}.`)];
   return [
     element("h2", {}, advice.length || summary.isStale ? "Overview" : "No advice"),
-    ...lines.map((line) => element("p", { class: "hint" }, line)),
+    ...summary.overview.map((line) => element("p", { class: "hint" }, line)),
     element("details", advice.length ? { class: "hint" } : { class: "hint", open: "" },
       element("summary", {}, "What was checked"), element("ul", {}, ...checked), "Faults can be missed."),
   ];
@@ -81,7 +115,8 @@ export function drawPanel(draft, open, actions) {
   const focused = document.activeElement?.closest("#advice li")?.firstChild.dataset.start;
   const layout = JSON.stringify([open?.rule, open?.sentence, draft.advice.map(({ rule }) => rule)]);
   if (layout !== shown) [shown, changedAt] = [layout, open ? performance.now() : -Infinity];
-  byId("advice").replaceChildren(...draft.advice.map((piece) => item(piece, open, actions)));
+  byId("advice").replaceChildren(...draft.advice.map((piece) => item(piece, open, actions, draft)));
+  byId("notes").replaceChildren(...(draft.summary?.notes ?? []).map((note) => element("p", {}, `${capitalize(note)}.`)));
   byId("overview").replaceChildren(...overview(draft));
   if (focused === undefined) return;
   const heads = [...byId("advice").querySelectorAll(".head")];

@@ -1,0 +1,1 @@
+"""LanguageTool's HTTP protocol, through which editors get advice."""

@@ -1,0 +1,64 @@
+// Getting advice. The open essay is checked at once, and the others one at a time beside it.
+import { byId, keep, kept, post } from "./common.js";
+import { essayRequest, withAnswer } from "./draft.js";
+import { announce, changed, current, essays } from "./essays.js";
+
+export const level = byId("eagerness");
+const requests = new Map(); // The checks under way, by essay.
+let background = null;
+
+export const isChecking = (essay) => requests.has(essay);
+export const isUpToDate = ({ draft: { summary } }) => summary?.eagerness === level.value && !summary.isStale;
+// An essay that is typed or pasted waits until advice is asked for. After that it is kept up to date.
+export const isDue = (essay) => essay.draft.wantsAdvice && !essay.isBlank && !essay.error && !isUpToDate(essay);
+
+export function cancel(essay) {
+  requests.get(essay)?.controller.abort();
+  requests.delete(essay);
+  essay.error = null;
+}
+
+export function check(essay) {
+  cancel(essay);
+  essay.draft = { ...essay.draft, wantsAdvice: true };
+  const controller = new AbortController();
+  const finished = ask(essay, controller.signal);
+  requests.set(essay, { controller, finished });
+  announce();
+  return finished;
+}
+
+async function ask(essay, signal) {
+  const [{ draft }, eagerness] = [essay, level.value];
+  const options = { signal, characters: draft.text.length };
+  const answer = await post("suggest", { ...essayRequest(draft), eagerness }, options).catch((error) => error);
+  if (signal.aborted) return;
+  requests.delete(essay);
+  if (answer instanceof Error) essay.error = answer.message;
+  else if (essay.draft.text === draft.text) essay.draft = withAnswer(essay.draft, { ...answer, eagerness });
+  changed(essay);
+}
+
+// Resolves once the essay has advice for its present text, or an error.
+export async function upToDate(essay) {
+  essay.error = null;
+  while (!isUpToDate(essay) && !essay.error) await (requests.get(essay)?.finished ?? check(essay));
+}
+
+export function checkTheOthers() {
+  background ??= (async () => {
+    await null; // `check` announces, which must not start a second loop.
+    for (let next; (next = essays.find((essay) => essay !== current && isDue(essay) && !isChecking(essay))); ) {
+      await check(next);
+    }
+    background = null;
+  })();
+}
+
+level.value = kept("eagerness") ?? level.value;
+level.onchange = () => {
+  keep("eagerness", level.value);
+  essays.forEach(cancel);
+  if (isDue(current)) check(current);
+  else announce();
+};

@@ -1,0 +1,192 @@
+"""Many essays on the page, and the files that are saved from it."""
+
+import csv
+import io
+import shutil
+import subprocess
+import threading
+import zipfile
+
+import docx
+import pytest
+from lxml import etree
+from selenium.webdriver import Keys
+
+from dance_plugins.text.word import read_word
+from tests.advising import sure_advisor
+
+STUDENTS = ("Ann", "Ben", "Cem", "Dee", "Eva")
+
+
+def essay_of(student):
+    return f"{student} left and it was early. {student} sat and it was dull."
+
+
+def word_file(folder, student):
+    document = docx.Document()
+    document.add_heading("We ran and it was hot")
+    document.add_paragraph().add_run(essay_of(student)).italic = True
+    document.save(path := folder / f"{student}.docx")
+    return path
+
+
+def comments_in(path):
+    return [comment.text for comment in docx.Document(path).comments]
+
+
+def paragraphs_of(element):
+    return " ".join("".join(p.itertext()) for p in element.iterfind("{*}p")).strip()
+
+
+def as_libreoffice_reads(paths, folder):
+    """For each file, the texts of its comments, deletions and insertions, and its body."""
+    if not shutil.which("soffice"):
+        pytest.skip("needs LibreOffice on PATH")
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "fodt", "--outdir", folder, *paths]
+    subprocess.run(command, check=True, capture_output=True, timeout=300)
+    for path in paths:
+        (body,) = etree.parse(folder / f"{path.stem}.fodt").iterfind("{*}body")
+        kinds = ("{*}annotation", "{*}deletion", "{*}insertion")
+        texts = [list(map(paragraphs_of, body.iter(kind))) for kind in kinds]
+        etree.strip_elements(body, "{*}annotation", "{*}tracked-changes", with_tail=False)
+        yield *texts, " ".join("".join(body.itertext()).split())
+
+
+def test_five_essays_from_opening_to_the_download(page, tmp_path):
+    page.open(*(word_file(tmp_path, student) for student in STUDENTS))
+    assert page.texts("#essays small") == ["2 open"] * 5 and page.fits()
+    page.choose(".choice")
+    page.select("Ben.docx")
+    page.choose(".dismiss")
+    page.choose(".dismiss")
+    page.command(Keys.ARROW_DOWN, modifier=Keys.ALT)
+    page.choose(".reword", 1)
+    page.command("a")
+    page.press("Look again, Cem." + Keys.ENTER)
+    page.reload()
+    assert "Cem left" in page.text()
+    page.select("Cem.docx")
+    page.press(Keys.ARROW_RIGHT)
+    page.click("#done")
+    states = ["1 open", "0 open · done", "2 open", "2 open · done", "2 open"]
+    assert page.texts("#essays small") == states
+
+    page.click("#class-tab")
+    assert page.texts("#chart tr") == ["Wrong connective8 in 4 essays"]
+    assert page.texts("#faults td:last-child") == ["2", "0", "2", "2", "2"]
+    with zipfile.ZipFile(page.saved("#save-class", "class.zip")) as archive:
+        archive.extractall(back := tmp_path / "back")
+    rows = csv.DictReader(io.StringIO((back / "class.csv").read_text("utf-8-sig")))
+    assert [(row["essay"], row["wrong-connective"]) for row in rows] == [
+        (f"{student}.docx", count) for student, count in zip(STUDENTS, "20222", strict=True)
+    ]
+    files = [back / f"{student}.docx" for student in STUDENTS]
+    read = dict(zip(STUDENTS, as_libreoffice_reads(files, tmp_path), strict=True))
+    assert [len(comments) for comments, *_ in read.values()] == [1, 0, 2, 2, 2]
+    for student, (comments, deletions, insertions, body) in read.items():
+        assert all(f"1. {student} " in comment for comment in comments)
+        assert ("Look again, Cem." in "".join(comments)) == (student == "Cem")
+        assert bool(insertions) == ("and" in deletions) == (student == "Ann")
+        assert body.endswith(essay_of(student).replace("Ann left and", "Ann left, but"))
+
+
+def test_an_essay_pasted_over_a_word_file_is_checked_and_saved_as_itself(page, tmp_path):
+    page.open(word_file(tmp_path, "Ann"))
+    page.paste("We sang and it was cold. " + essay_of("Ben"), over_all=True)
+    assert page.places() == ["and"] * 3
+    saved = page.saved("#save-comments", "essay-comments.html").read_text()
+    assert "Ben left" in saved and "Ann" not in saved
+    page.click("#undo")
+    assert len(comments_in(page.saved("#save-comments", "Ann-comments.docx"))) == 2
+
+
+def test_text_pasted_over_the_end_of_a_heading_gets_advice(page, tmp_path):
+    page.open(word_file(tmp_path, "Ann"))
+    page.click("#essay")
+    page.run("return navigator.clipboard.writeText('\\nWe sang and it was cold. ')")
+    page.run("document.getElementById('essay').setSelectionRange(6, 22)")
+    page.command("v")
+    assert len(page.places()) == 3
+
+
+def test_dismissed_advice_stays_away(page, tmp_path):
+    page.open(ann := word_file(tmp_path, "Ann"))
+    page.choose(".dismiss")
+    page.open(word_file(tmp_path, "Ben"))
+    page.open(ann)
+    page.wait(lambda: "Ann left" in page.text())
+    page.click("#check")
+    assert page.places() == ["and"]
+    (comment,) = comments_in(page.saved("#save-comments", "Ann-comments.docx"))
+    assert "Ann sat, but it was dull." in comment
+
+
+def test_accepted_and_typed_changes_are_in_the_word_file(page, tmp_path):
+    page.open(word_file(tmp_path, "Ann"))
+    page.choose(".choice")
+    page.all("#essay")[0].send_keys(Keys.CONTROL, Keys.END, Keys.NULL, "The end.")
+    page.reload()
+    saved = page.saved("#save-comments", "Ann-comments.docx")
+    assert read_word(saved.read_bytes()).text == page.text() + "\n"
+    assert "Ann left, but" in page.text() and len(comments_in(saved)) == 1
+    assert "Ann left, but" in page.saved("#save-text", "Ann-revised.txt").read_text()
+
+
+def test_a_file_that_is_opened_after_a_reload_joins_the_first(page, tmp_path):
+    page.open(word_file(tmp_path, "Ann"))
+    page.reload()
+    page.open(word_file(tmp_path, "Ben"))
+    page.select("Ann.docx")
+    assert page.texts("#essays span") == ["Ann.docx", "Ben.docx"]
+    assert len(comments_in(page.saved("#save-comments", "Ann-comments.docx"))) == 2
+
+
+def test_each_essay_has_its_own_undo_history(page, tmp_path):
+    page.open(word_file(tmp_path, "Ann"), word_file(tmp_path, "Ben"))
+    page.choose(".choice")
+    page.select("Ben.docx")
+    assert not page.all("#undo")[0].is_enabled()
+    page.select("Ann.docx")
+    page.click("#undo")
+    assert essay_of("Ann") in page.text()
+
+
+def test_a_folder_opens_and_each_bad_file_is_named(page, tmp_path):
+    (folder := tmp_path / "7b").mkdir()
+    word_file(folder, "Ann")
+    (folder / "ben.txt").write_text(essay_of("Ben"))
+    (folder / "cem.pdf").write_bytes(b"%PDF-1.4")
+    (folder / "~$Ann.docx").write_bytes(b"lock")
+    page.all("#folder")[0].send_keys(str(folder))
+    page.wait(lambda: page.texts("#problems li"))
+    page.settle()
+    assert page.texts("#essays span") == ["Ann.docx", "ben.txt"]
+    (problem,) = page.texts("#problems li")
+    assert problem.startswith("cem.pdf: this is a PDF")
+
+
+def test_the_first_of_forty_essays_can_be_worked_on_while_the_others_wait(page, serve, tmp_path):
+    others_may_finish = threading.Event()
+
+    def opinion(first, second):
+        assert first.endswith(" 0") or others_may_finish.wait(120)
+        return "but"
+
+    paths = [tmp_path / f"{number}.txt" for number in range(40)]
+    for number, path in enumerate(paths):
+        path.write_text(f"We left room {number} and it was early.\n\n" + "The day was long. " * 123)
+    page.browser.get(serve(sure_advisor(opinion)))
+    page.settle()
+    try:
+        page.open(*paths, settle=False)
+        page.wait(lambda: page.places() and len(page.all("#essays li")) == 40)
+        page.run(
+            "document.querySelector('.head').click(); document.querySelector('.choice').click()"
+        )
+        page.wait(lambda: page.status().startswith("No advice"))
+        assert page.texts("#essays small") == ["0 open · done", *["waiting"] * 39]
+    finally:
+        others_may_finish.set()
+    page.settle()
+    assert page.texts("#essays small")[1:] == ["1 open"] * 39
