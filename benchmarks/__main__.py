@@ -12,6 +12,7 @@ import torch
 
 from benchmarks import commands, encoders
 from benchmarks.timing import Settings
+from benchmarks.waits import waits
 from benchmarks.word_pairs import word_pairs
 from dance_plugins.devices import choose_device, parse_device, torch_name
 from dance_plugins.errors import DanceError
@@ -19,6 +20,8 @@ from dance_plugins.errors import DanceError
 _MEASURES = {
     "tree_lstm": encoders.tree_lstm,
     "anchor_gcn": encoders.anchor_gcn,
+    "batching": commands.batching,
+    "waits": waits,
     "training": commands.training,
     "prediction": commands.prediction,
     "cache": commands.cache,

@@ -3,6 +3,7 @@
 import json
 import os
 import tempfile
+from collections import deque
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -59,6 +60,27 @@ def _bare_epoch(trainer: Any, training: list[Any], validation: list[Any]) -> Non
     with torch.no_grad():
         for batch in validation:
             model(**batch)
+
+
+def batching(settings: Settings) -> None:
+    """The reference rebuilds and indexes an instance for each pair, and has AllenNLP collate."""
+    config = load_config("dance_ga", settings)
+    config["dataset_reader"].pop("max_instances")
+    with tempfile.TemporaryDirectory() as folder:
+        run: Any = build_run(config, folder)
+    loader, vocab = run.trainer.data_loader, run.model.vocab
+    loader.set_target_device(torch.device("cpu"))
+
+    def from_instances() -> None:
+        for rows in loader._epoch():
+            batch = Batch([loader._store[row] for row in rows.tolist()])
+            batch.index_instances(vocab)
+            batch.as_tensor_dict()
+
+    ratios = speed_ratios(
+        lambda: seconds(lambda: deque(loader, 0)), lambda: seconds(from_instances), settings.rounds
+    )
+    report("Making batches for dance_ga, speed over collating instances", ratios)
 
 
 def prediction(settings: Settings) -> None:

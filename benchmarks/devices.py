@@ -20,7 +20,7 @@ from allennlp.training.util import evaluate
 
 from benchmarks.runs import build_run, config_path
 from benchmarks.timing import seconds
-from dance_plugins import load_predictor
+from dance_plugins import load_advisor, load_annotator, load_predictor
 from dance_plugins.cli.tables import print_table
 from dance_plugins.data.datasets import read_pairs
 from dance_plugins.devices import CPU, choose_device, parse_device, torch_name
@@ -78,17 +78,24 @@ def check_config(name: str, device: int, mixed: bool, folder: Path) -> tuple[flo
 
 
 def check_commands(device: int, folder: Path) -> None:
-    """The real commands, and a grid of two jobs."""
+    """The real commands, and a grid of two jobs. Distributed training takes two GPUs, or CPUs."""
     (folder / ".allennlp_plugins").write_text("dance_plugins.plugin\n", encoding="utf-8")
     short = f"(import {json.dumps(config_path('dance_ga'))}) {{ trainer+: {{ num_epochs: 1 }} }}"
     (folder / "short.jsonnet").write_text(short, encoding="utf-8")
     grid = "{ datasets: { sample: 'sample' }, models: { dance_ga: import 'short.jsonnet' } }"
     (folder / "grid.jsonnet").write_text(grid, encoding="utf-8")
+    gpus = list(range(torch.cuda.device_count()))[:2] if device != CPU else []
+    shared = {"cuda_devices": gpus if len(gpus) == 2 else [CPU, CPU]}
+    distributed = f"(import 'short.jsonnet') {{ distributed: {json.dumps(shared)} }}"
+    (folder / "shared.jsonnet").write_text(distributed, encoding="utf-8")
+    (folder / "a").write_text("text\nIt was raining.\n", encoding="utf-8")
     hidden = {"CUDA_VISIBLE_DEVICES": ""} if device == CPU else {}
     for command in (
         "allennlp train short.jsonnet -s run",
         f"allennlp evaluate run/model.tar.gz sample/test --cuda-device {device}",
         f"allennlp predict run/model.tar.gz sample/test --batch-size 64 --cuda-device {device}",
+        f"dance_plugins.cli encode run/model.tar.gz a --out a.npy --device {torch_name(device)}",
+        "allennlp train shared.jsonnet -s shared",
         "dance_plugins.cli experiment grid.jsonnet --jobs 2",
     ):
         environment = os.environ | hidden | {"DANCE_DATASET": "sample"}
@@ -101,6 +108,20 @@ def check_commands(device: int, folder: Path) -> None:
     record = json.loads((folder / "runs/grid/sample/dance_ga/seed-13/run.json").read_bytes())
     if (record["machine"]["gpu"] is None) != (device == CPU):
         raise DanceError("the grid ran on another device")
+
+
+def check_shipped_models(device: int) -> None:
+    """The archives on `device`, int8 ones included, against their exports on the CPU."""
+    text = "I like summer it is warm. We stayed in because it was raining."
+    answers = [
+        (
+            [piece.rule for piece in load_advisor(cuda_device=each).suggest(text)],
+            [found.sense for found in load_annotator(cuda_device=each).annotate(text, True)],
+        )
+        for each in (device, CPU)
+    ]
+    if answers[0] != answers[1] or not all(answers[0]):
+        raise DanceError(f"the shipped models answer {answers[0]} here, and {answers[1]} on a CPU")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -130,7 +151,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"PyTorch {torch.__version__} on {torch_name(device)}")
         print_table(rows)
         check_commands(device, folder)
-    print("\n".join(faults) or "All passed, and so did the commands and the grid.")
+        check_shipped_models(device)
+        for other in range(torch.cuda.device_count() if device != CPU else 0):
+            check_config("dance_ga", other, False, folder / f"gpu-{other}")
+    print("\n".join(faults) or "All passed, and so did the commands and the shipped models.")
     return bool(faults)
 
 

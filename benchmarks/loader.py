@@ -1,4 +1,4 @@
-"""The memory that the loader takes for a parsed pair.
+"""The memory that the loader takes for a parsed and indexed pair.
 
 python -m benchmarks.loader books5/train
 """
@@ -7,6 +7,8 @@ import argparse
 import gc
 import tracemalloc
 from collections.abc import Sequence
+
+from allennlp.data import Vocabulary
 
 from dance_plugins.data.graph_indexers import GRAPH_KEY, AnchorGraphIndexer
 from dance_plugins.data.pair_loader import PairLoader
@@ -26,8 +28,11 @@ def main(argv: Sequence[str] | None = None) -> None:
     )
     reader.text_to_instance("The parser is loaded.", "It is not counted.")
 
+    vocab = Vocabulary.from_instances(reader.read(arguments.data_path))
+
     tracemalloc.start()
     loader = PairLoader(reader, arguments.data_path, batch_size=1)
+    loader.index_with(vocab)
     gc.collect()
     kept, peak = (size / len(loader) / 1000 for size in tracemalloc.get_traced_memory())
     tracemalloc.stop()

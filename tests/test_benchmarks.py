@@ -13,7 +13,7 @@ from tests.training import ROOT
 @pytest.mark.slow
 def test_each_speed_ratio_is_printed(small_dataset, capsys):
     main(["--dataset", str(small_dataset), "--rounds", "1"])
-    assert capsys.readouterr().out.count(" over ") == 6
+    assert capsys.readouterr().out.count(" over ") == 7
 
 
 def test_the_loaders_memory_is_printed(small_dataset, capsys):
