@@ -5,7 +5,7 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
 BIN := .venv/bin
 DEVICE ?= cuda
 
-.PHONY: setup demo test quick lint lock test-newest check-gpu results models
+.PHONY: setup demo test quick lint docs lock test-newest check-gpu results models
 
 setup: .venv/ready
 
@@ -39,6 +39,10 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The searchable site, in build/site. It fails on a broken link or an undocumented argument.
+docs: setup
+	$(BIN)/python -m mkdocs build
 
 # Needs uv. Versions that are pinned already stay, unless you add: make lock UPGRADE=--upgrade
 lock:
