@@ -1,1 +1,1 @@
-"""The `dance` command: one module a subcommand."""
+"""The `dance` command, with one module per subcommand."""

@@ -1,4 +1,4 @@
-"""Kinds of argument that several subcommands take."""
+"""Argument types and options that several subcommands share."""
 
 import argparse
 import os
@@ -24,7 +24,8 @@ def add_model_option(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="ARCHIVE",
-        help="a trained model in place of the default; give it twice for clauses and sentences",
+        help="a trained model archive to use; repeat the option to give one model for clauses, "
+        "one for sentences and a fault tagger (default: the bundled models)",
     )
 
 
@@ -35,7 +36,7 @@ def add_share_options(parser: argparse.ArgumentParser, default: float) -> None:
             type=float,
             default=default,
             metavar="SHARE",
-            help=f"the share of the pairs for {split}.jsonl (default: %(default)s)",
+            help=f"the fraction of the pairs to put in {split}.jsonl (default: %(default)s)",
         )
 
 
@@ -43,7 +44,8 @@ def add_force_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--force",
         action="store_true",
-        help="replace output files even if DAnCE did not write them or they have been changed",
+        help="overwrite output files even if DAnCE did not write them or they have been modified "
+        "since (default: refuse to overwrite such files)",
     )
 
 
@@ -53,8 +55,9 @@ def add_columns_option(parser: argparse.ArgumentParser) -> None:
         type=_columns,
         default={},
         metavar="FIELD=COLUMN,...",
-        help="the header or JSON key of each field, or its position from 0 in a table without a "
-        "header, such as first=Arg1,second=Arg2",
+        help="where to find each field in the input: a column header, a JSON key, or a zero-based "
+        "position in a table without a header, such as first=Arg1,second=Arg2 (default: find the "
+        "fields by their names)",
     )
 
 
@@ -65,7 +68,7 @@ def _columns(text: str) -> dict[str, str | int]:
     for entry in text.split(","):
         name, _, column = (part.strip() for part in entry.partition("="))
         if name not in FIELDS or not column:
-            cause = f"{entry!r} is not FIELD=COLUMN with a field among {', '.join(FIELDS)}"
+            cause = f"{entry!r} is not FIELD=COLUMN, where FIELD is one of {', '.join(FIELDS)}"
             raise argparse.ArgumentTypeError(cause)
         columns[name] = int(column) if column.isdecimal() else column
     return columns
@@ -73,7 +76,12 @@ def _columns(text: str) -> dict[str, str | int]:
 
 def add_device_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--device", type=_device, default="auto", help="auto (the default), cpu, cuda or cuda:N"
+        "--device",
+        type=_device,
+        default="auto",
+        help="the device to run on: auto, cpu, cuda or cuda:N (default: auto, which runs the "
+        "bundled advice and annotation models on the CPU, and other models on the first GPU if "
+        "there is one)",
     )
 
 
@@ -91,11 +99,13 @@ def add_package_option(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="import this package of yours, as the `allennlp` command does; can be repeated",
+        help="import a package that registers your own classes, as the `allennlp` command does; "
+        "can be repeated (default: none)",
     )
 
 
 def default_threads(jobs: int = 1) -> int:
+    """Return `OMP_NUM_THREADS` if it is set, and otherwise the number of cores per job."""
     from dance_plugins.jobs.workers import available_cores
 
     asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
@@ -105,12 +115,15 @@ def default_threads(jobs: int = 1) -> int:
 def add_annotator_options(parser: argparse.ArgumentParser) -> None:
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument(
-        "--model", metavar="ARCHIVE", help="a trained annotator to use in place of the default one"
+        "--model",
+        metavar="ARCHIVE",
+        help="a trained annotator archive to use (default: the bundled annotator)",
     )
     choice.add_argument(
         "--fast",
         action="store_true",
-        help="use the model without a transformer, which is much faster and less accurate",
+        help="use the bundled model that has no transformer, which is much faster but less "
+        "accurate (default: use the transformer model)",
     )
     add_device_option(parser)
 
@@ -118,7 +131,7 @@ def add_annotator_options(parser: argparse.ArgumentParser) -> None:
 def annotator_settings(
     arguments: argparse.Namespace, explicit_only: bool = False
 ) -> "AnnotatorSettings":
-    """The annotator that `--model`, `--fast` and `--device` ask for."""
+    """Return the annotator settings selected by `--model`, `--fast` and `--device`."""
     _import_spacy(arguments)
     from dance_plugins.annotation.batches import AnnotatorSettings
 
@@ -126,7 +139,7 @@ def annotator_settings(
 
 
 def start_advisor(arguments: argparse.Namespace) -> "Advisor":
-    """The advisor that `--model` and `--device` ask for."""
+    """Load the advisor selected by `--model` and `--device`."""
     _import_spacy(arguments)
     from dance_plugins.advice.loading import load_advisor
 
@@ -134,7 +147,10 @@ def start_advisor(arguments: argparse.Namespace) -> "Advisor":
 
 
 def _import_spacy(arguments: argparse.Namespace) -> None:
-    """spaCy imports PyTorch if it can, which doubles the time to start. ONNX models need none."""
+    """Import spaCy without PyTorch if only the bundled ONNX models will run.
+
+    spaCy imports PyTorch whenever it is installed, which doubles the startup time.
+    """
     if not arguments.model and arguments.device in (None, CPU) and "torch" not in sys.modules:
         sys.modules["torch"] = None  # type: ignore[assignment]
         try:

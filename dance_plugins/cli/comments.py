@@ -16,10 +16,11 @@ from dance_plugins.text.essay import Essay
 TABLE = "class.csv"
 
 
-class Handouts:
-    """Writes the commented essays. `out` is a file for one essay, and otherwise a folder.
+class CommentWriter:
+    """Writes copies of essays with the advice added as comments.
 
-    `given` are the command's arguments, and `files` the essays that they stand for.
+    `out` is a file for a single essay, and a folder otherwise. `given` holds the paths from the
+    command line, and `files` holds the essays found at those paths.
     """
 
     def __init__(self, out: Path, given: Sequence[str], files: Sequence[str], force: bool) -> None:
@@ -35,10 +36,13 @@ class Handouts:
         ):
             raise input_error(out, None, "for several essays, --comments takes a folder")
         if self.is_folder and any(out.resolve().is_relative_to(folder) for folder in folders):
-            raise input_error(out, None, "choose a folder outside that of the essays")
+            raise input_error(out, None, "choose a folder outside the folder of the essays")
 
     def refusals(self) -> dict[str, DanceError]:
-        """Before any work is done, find the essays whose comments cannot be written, and why."""
+        """Return an error for each essay whose output file cannot be written.
+
+        Call this before reviewing the essays, so that such errors are reported early.
+        """
         refused = {}
         for name in self._names:
             try:
@@ -52,13 +56,13 @@ class Handouts:
         if path.suffix.lower() != suffix and (path.is_file() or not path.exists()):
             raise input_error(path, None, f"this essay's comments go into a {suffix} file")
         if str(path).casefold() in self._written:
-            raise input_error(path, None, "another essay's comments have this name; rename one")
+            raise input_error(path, None, "two essays have this output name; rename one of them")
         self._written.add(str(path).casefold())
         self._outputs.write({path: commented(essay, review, Path(name).name)})
         return path
 
     def write_table(self, reviews: Mapping[str, Review]) -> Path:
-        """Write the class's table. The essays of an earlier run keep their rows."""
+        """Write the summary table of the class, keeping the rows of essays from earlier runs."""
         path, earlier = self.out / TABLE, []
         if self._outputs.is_unchanged_output(path):
             with open_text(path) as file:
@@ -80,7 +84,10 @@ class Handouts:
 
     @staticmethod
     def _absolute(path: Path, given: set[Path]) -> Path | None:
-        """An essay in a linked subfolder is named by the link, not by where the link leads."""
+        """Return an essay's absolute path without resolving links below a folder in `given`.
+
+        An essay in a linked subfolder is thus named after the link instead of the link's target.
+        """
         if not path.is_file():
             return None
         base = next((p for p in path.parents if p in given), path.parent)

@@ -1,4 +1,4 @@
-"""`dance corpus`: a dataset's sizes, label mix, clause length and vocabulary."""
+"""`dance corpus`: print a dataset's sizes, label distribution, clause length and vocabulary."""
 
 import argparse
 from collections import Counter
@@ -9,7 +9,7 @@ from dance_plugins.cli.tables import count_table, print_table
 
 
 def add_parser(subparsers: Any) -> None:
-    about = "a dataset's sizes, label mix, clause length and vocabulary"
+    about = "a dataset's split sizes, label distribution, clause length and vocabulary size"
     parser = subparsers.add_parser(
         "corpus",
         help=f"print {about}",
@@ -17,7 +17,7 @@ def add_parser(subparsers: Any) -> None:
     )
     parser.set_defaults(run=run)
     parser.add_argument(
-        "dataset", metavar="DATASET", help="a name or a folder, as in DANCE_DATASET"
+        "dataset", metavar="DATASET", help="the name or folder of a dataset, as in DANCE_DATASET"
     )
     add_columns_option(parser)
 
@@ -44,6 +44,6 @@ def run(arguments: argparse.Namespace) -> int:
     shares = ["share", *(f"{count / total:.1%}" for count in by_label.values()), ""]
     print_table([[*row, share] for row, share in zip(count_table(counts), shares, strict=True)])
     print(f"Source documents: {len(sources):,}")
-    print(f"Words a side, without punctuation: {words.total() / (2 * total):.2f}")
-    print(f"Vocabulary, in lower case: {len(words):,}")
+    print(f"Mean words per side, without punctuation: {words.total() / (2 * total):.2f}")
+    print(f"Vocabulary size, in lower case: {len(words):,}")
     return 0

@@ -1,4 +1,4 @@
-"""`dance encode`: clause vectors as a NumPy file."""
+"""`dance encode`: write clause vectors to a NumPy file."""
 
 import argparse
 from pathlib import Path
@@ -17,17 +17,28 @@ def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "encode",
         help="write clause vectors to a .npy file",
-        description="Write an array with a row for each text, from a model's clause encoder.",
+        description="Encode texts with a model's clause encoder, and write one vector per text.",
     )
     parser.set_defaults(run=run)
-    parser.add_argument("archive", metavar="ARCHIVE")
+    parser.add_argument(
+        "archive",
+        metavar="ARCHIVE",
+        help="the archive of a trained model that has a clause encoder",
+    )
     parser.add_argument(
         "file",
         type=Path,
         metavar="FILE",
-        help="a .txt file with one text on each line, or a table or JSON Lines with a field `text`",
+        help="the texts: a .txt file with one text per line, or a table or JSON Lines file with a "
+        "`text` field",
     )
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE.npy")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        required=True,
+        metavar="FILE.npy",
+        help="the NumPy file to write, with one row per text (required)",
+    )
     add_columns_option(parser)
     add_force_option(parser)
     add_device_option(parser)
@@ -42,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     from dance_plugins.storage.outputs import Outputs
 
     if arguments.out.suffix != ".npy":
-        raise input_error(arguments.out, None, "the array's file ends in .npy")
+        raise input_error(arguments.out, None, "the output file's name must end in .npy")
     outputs = Outputs([arguments.file, arguments.archive], arguments.force)
     outputs.check(arguments.out)
     texts = _read_texts(arguments.file, arguments.columns)
@@ -61,7 +72,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _read_texts(path: Path, columns: dict[str, str | int]) -> list[str]:
-    """An empty row among the texts is an error, since each row of the array must match one."""
+    """Read the texts. An empty row is an error, so that input rows match the array's rows."""
     from dance_plugins.corpora.pair import Place, get_clause
     from dance_plugins.corpora.rows import Layout, read_rows
     from dance_plugins.storage.reading import open_text

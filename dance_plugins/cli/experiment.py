@@ -19,46 +19,67 @@ def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "experiment",
         help="train a grid of configs, datasets and seeds",
-        description="Train each run of a Jsonnet file, and predict its test data. Finished runs "
-        "are skipped, killed ones are resumed, and a failed one does not stop the rest.",
+        description="Train each run that a Jsonnet file defines, and predict its validation and "
+        "test data. Finished runs are skipped, interrupted runs are resumed, and a failed run "
+        "does not stop the others.",
     )
     parser.set_defaults(run=run)
-    parser.add_argument("grid", type=Path, metavar="FILE", help="the experiment, in Jsonnet")
     parser.add_argument(
-        "--out", type=Path, metavar="DIR", help="the runs' folder (default: runs/ and FILE's name)"
+        "grid", type=Path, metavar="FILE", help="the Jsonnet file that defines the experiment"
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="the folder in which to store the runs (default: runs/NAME, where NAME is the name "
+        "of FILE without its extension)",
     )
     parser.add_argument(
         "--only",
         nargs="+",
         metavar="PATTERN",
-        help="run only these, by DATASET/MODEL or DATASET/MODEL/seed-N, such as 'desse5/dance_*'",
+        help="execute only the runs whose DATASET/MODEL or DATASET/MODEL/seed-N matches a pattern "
+        "such as 'desse5/dance_*' (default: all runs)",
     )
     parser.add_argument(
         "--validation-only",
         action="store_true",
-        help="leave the test data unscored, for tuning; a later call without it adds the test",
+        help="score only the validation data, for tuning; a later call without this option adds "
+        "the test scores (default: score both)",
     )
     parser.add_argument(
-        "--jobs", type=positive, default=1, metavar="N", help="runs at a time (default: 1)"
+        "--jobs",
+        type=positive,
+        default=1,
+        metavar="N",
+        help="the number of runs to execute in parallel (default: %(default)s)",
     )
     parser.add_argument(
         "--threads",
         type=positive,
         metavar="N",
-        help="threads a run (default: OMP_NUM_THREADS, or cores / jobs)",
+        help="the number of threads per run (default: OMP_NUM_THREADS if it is set, otherwise the "
+        "number of cores divided by --jobs)",
     )
     parser.add_argument(
         "--scores",
         type=Path,
         metavar="DIR",
-        help="keep each run's scores here as a small file, and skip the runs that have one",
+        help="also write a small score file for each run to this folder, and skip the runs that "
+        "already have one (default: write no score files)",
     )
     parser.add_argument(
-        "--force", action="store_true", help="replace the scores that are stored under --scores"
+        "--force",
+        action="store_true",
+        help="ignore and overwrite the existing score files under --scores (default: keep them)",
     )
     add_columns_option(parser)
     add_package_option(parser)
-    parser.add_argument("--list", action="store_true", help="print the runs, and train nothing")
+    parser.add_argument(
+        "--list",
+        action="store_true",
+        help="print the names of the runs and exit (default: train them)",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -95,7 +116,7 @@ def run(arguments: argparse.Namespace) -> int:
         )
         for r in runs
     ]
-    print(f"{len(runs)} runs, each with its log, in {out}", flush=True)
+    print(f"{len(runs)} runs; their results and logs go to {out}", flush=True)
     states: Counter[str] = Counter()
     for name, state, detail in run_jobs(jobs, arguments.jobs, setting):
         states[state] += 1

@@ -1,4 +1,4 @@
-"""`dance init`: make the current folder one where the `allennlp` command finds DAnCE."""
+"""`dance init`: set up the current folder so that the `allennlp` command finds DAnCE."""
 
 import argparse
 from pathlib import Path
@@ -15,9 +15,14 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser = subparsers.add_parser(
         "init",
         help="put .allennlp_plugins and the configs into the current folder",
-        description="Write .allennlp_plugins and training_configs/. Files you changed are kept.",
+        description="Write .allennlp_plugins and training_configs/ to the current folder. "
+        "Files that you have changed are kept.",
     )
-    parser.add_argument("--force", action="store_true", help="replace configs that differ")
+    parser.add_argument(
+        "--force",
+        action="store_true",
+        help="overwrite configs that you have changed (default: keep them)",
+    )
     parser.set_defaults(run=run)
 
 
@@ -45,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _add_plugin(path: Path) -> None:
-    """Add DAnCE to the list, and keep the plugins that are there."""
+    """Add DAnCE to the plugin list, keeping the existing entries."""
     plugins = []
     if path.exists():
         with open_text(path) as file:

@@ -1,4 +1,4 @@
-"""`dance join`: the best ways to link two sentences."""
+"""`dance join`: print the best ways to link two sentences."""
 
 import argparse
 import json
@@ -13,9 +13,11 @@ def add_parser(subparsers: Any) -> None:
     about = "the best ways to link two sentences"
     parser = subparsers.add_parser("join", help=f"print {about}", description=f"Print {about}.")
     parser.set_defaults(run=run)
-    parser.add_argument("first", metavar="FIRST")
-    parser.add_argument("second", metavar="SECOND")
-    parser.add_argument("--json", action="store_true", help="print the answer as JSON")
+    parser.add_argument("first", metavar="FIRST", help="the first sentence")
+    parser.add_argument("second", metavar="SECOND", help="the second sentence")
+    parser.add_argument(
+        "--json", action="store_true", help="print the result as JSON (default: plain text)"
+    )
     add_model_option(parser)
     add_device_option(parser)
 

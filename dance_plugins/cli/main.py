@@ -24,7 +24,7 @@ from dance_plugins.cli import (
 from dance_plugins.errors import DanceError, close_broken_stdout, describe_os_error
 from dance_plugins.settings import VERSION
 
-# Each has `add_parser(subparsers)`, and sets `run(arguments) -> int` as its parser's default.
+# Each module defines `add_parser(subparsers)`, which sets `run(arguments) -> int` as a default.
 _SUBCOMMANDS = (
     suggest,
     join,
@@ -52,13 +52,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     for subcommand in _SUBCOMMANDS:
         subcommand.add_parser(subparsers)
     arguments = parser.parse_args(argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # An essay may hold more than the locale can show.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Escape what the locale cannot encode.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = arguments.run(arguments)
         sys.stdout.flush()
         return status
-    except BrokenPipeError:  # As after `| head`.
+    except BrokenPipeError:  # The reader closed the pipe, as `head` does.
         close_broken_stdout()
         return 141
     except (DanceError, OSError) as error:
@@ -66,7 +66,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"dance: error: {message}", file=sys.stderr)
         return 1
     except Exception as error:
-        if type(error).__name__ != "ConfigurationError":  # AllenNLP's, which is slow to import.
+        # AllenNLP is slow to import, so its exception is recognized by name.
+        if type(error).__name__ != "ConfigurationError":
             raise
         print(f"dance: error: {error}", file=sys.stderr)
         return 1

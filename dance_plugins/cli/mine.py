@@ -1,4 +1,4 @@
-"""`dance mine`: from raw text to a corpus of pairs."""
+"""`dance mine`: extract a corpus of pairs from raw text."""
 
 import argparse
 import sys
@@ -42,17 +42,20 @@ def add_parser(subparsers: Any) -> None:
         type=partial(_connectives, _CLAUSE_SETS),
         default="books5",
         metavar="SET",
-        help="books5 (and, but, if, because, when; the default), books8 (also before, though, so),"
-        f" all, or a list with commas from: {', '.join(CLAUSE_CONNECTIVES)}",
+        help="the connectives to mine: books5 (and, but, if, because, when), books8 (also before, "
+        "though, so), all, or a comma-separated list chosen from: "
+        f"{', '.join(CLAUSE_CONNECTIVES)} (default: %(default)s)",
     )
     clauses.add_argument(
-        "--simple", action="store_true", help="keep only pairs of two simple clauses"
+        "--simple",
+        action="store_true",
+        help="keep only pairs in which both clauses are simple (default: keep complex clauses too)",
     )
     clauses.add_argument(
         "--spacy-model",
         default=DEFAULT_SPACY_MODEL,
         metavar="NAME",
-        help="the English pipeline that parses (default: %(default)s)",
+        help="the English spaCy pipeline that parses the text (default: %(default)s)",
     )
 
     about = "adjacent sentences, with the connective that opens the second, or none"
@@ -63,8 +66,8 @@ def add_parser(subparsers: Any) -> None:
         type=partial(_connectives, _SENTENCE_SETS),
         default="malmi",
         metavar="SET",
-        help="malmi (the 19 of Malmi et al.; the default), all, or a list with commas from: "
-        + ", ".join(OPENERS),
+        help="the connectives to mine: malmi (the 19 connectives of Malmi et al.), all, or a "
+        f"comma-separated list chosen from: {', '.join(OPENERS)} (default: %(default)s)",
     )
 
 
@@ -74,43 +77,55 @@ def _add_shared_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="PATH",
-        help="files or folders of documents, WikiExtractor output or JSON Lines",
+        help="the input files or folders: documents, WikiExtractor output or JSON Lines",
     )
     parser.add_argument(
         "--out",
         type=Path,
         required=True,
         metavar="DIR",
-        help="the corpus's folder; an unfinished run there is resumed",
+        help="the folder in which to write the corpus; an unfinished run in this folder is "
+        "resumed (required)",
     )
     add_share_options(parser, 0.05)
     parser.add_argument(
         "--balance",
         type=_balance,
         metavar="N[,N,N]",
-        help="keep at most N pairs a label in each split, or in train, validation and test",
+        help="keep at most N pairs per label in each split; give three numbers to set separate "
+        "limits for train, validation and test (default: no limit)",
     )
     parser.add_argument(
         "--groups",
         type=Path,
         metavar="FILE",
-        help="a table with the columns source and group; a group goes whole to one split",
+        help="a table with the columns source and group; all documents of a group go to the same "
+        "split (default: assign each document separately)",
     )
     parser.add_argument(
-        "--context", action="store_true", help="keep a few words before and after each pair"
+        "--context",
+        action="store_true",
+        help="also store a few words before and after each pair (default: no context)",
     )
     add_force_option(parser)
     place = parser.add_mutually_exclusive_group()
     place.add_argument(
-        "--workers", type=positive, metavar="N", help="processes to use (default: one a core)"
+        "--workers",
+        type=positive,
+        metavar="N",
+        help="the number of worker processes (default: one per core)",
     )
-    place.add_argument("--scheduler", metavar="ADDRESS", help="mine on this Dask cluster")
+    place.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="mine on the Dask cluster whose scheduler has this address (default: mine locally)",
+    )
 
 
 def _balance(text: str) -> int | dict[str, int]:
     sizes = [positive(size.strip()) for size in text.split(",")]
     if len(sizes) not in (1, len(_SPLITS)):
-        raise argparse.ArgumentTypeError("give one number, or three: 20000,500,500")
+        raise argparse.ArgumentTypeError("give one number or three, such as 20000,500,500")
     return sizes[0] if len(sizes) == 1 else dict(zip(_SPLITS, sizes, strict=True))
 
 
@@ -174,8 +189,8 @@ def _problems(manifest: dict[str, Any]) -> list[str]:
     empty = [s for s, share in settings["shares"].items() if share and not any(counts[s].values())]
     if empty:
         messages.append(
-            f"warning: no pairs for {' and '.join(empty)}: a document goes whole to one split,"
-            " so give the text as more files or records"
+            f"warning: no pairs for {' and '.join(empty)}: all pairs of a document go to the same "
+            "split, so divide the text into more files or records"
         )
     messages += (f"error: {fault}" for fault in read["faults"])
     if unlisted := read["fault_count"] - len(read["faults"]):

@@ -1,4 +1,4 @@
-"""`dance model`: where a model that comes with the package lies."""
+"""`dance model`: print the path of a bundled model."""
 
 import argparse
 from typing import Any
@@ -11,7 +11,11 @@ def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser("model", help=f"print {about}", description=f"Print {about}.")
     parser.set_defaults(run=run)
     parser.add_argument(
-        "name", nargs="?", choices=PRETRAINED_MODELS, default="dance_ga", help="default: dance_ga"
+        "name",
+        nargs="?",
+        choices=PRETRAINED_MODELS,
+        default="dance_ga",
+        help="the name of the bundled model (default: %(default)s)",
     )
 
 

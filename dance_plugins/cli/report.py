@@ -1,4 +1,4 @@
-"""`dance report`: from runs to Markdown, JSON, LaTeX, CSV and one HTML page."""
+"""`dance report`: summarize runs as Markdown, JSON, LaTeX, CSV and one HTML page."""
 
 import argparse
 import stat
@@ -18,7 +18,7 @@ from dance_plugins.errors import DanceError, input_error, printable
 def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "report",
-        help="turn runs into scores, tests and pictures",
+        help="summarize runs with scores, significance tests and figures",
         description="Write report.md, report.json, a self-contained report.html, "
         "and each dataset's tables as LaTeX and CSV.",
     )
@@ -28,43 +28,61 @@ def add_parser(subparsers: Any) -> None:
         nargs="*",
         type=Path,
         metavar="RUNS",
-        help="folders from `dance experiment` or `allennlp train`, folders of scores, "
-        "or one report.json to lay out again",
+        help="output folders of `dance experiment` or `allennlp train`, folders of score files, "
+        "or a single report.json to render again; optional with --ratings or --transfer",
     )
     parser.add_argument(
-        "--out", type=Path, metavar="DIR", help="the report's folder (default: report)"
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="the folder in which to write the report (default: report; with --insert, no folder "
+        "is written unless you give one)",
     )
     parser.add_argument(
-        "--insert", type=Path, metavar="FILE", help="put the tables into this Markdown or .tex file"
+        "--insert",
+        type=Path,
+        metavar="FILE",
+        help="insert the tables between the `dance report` marker comments of this Markdown or "
+        ".tex file (default: none)",
     )
     parser.add_argument(
-        "--split", choices=("test", "validation"), help="the pairs to score (default: test)"
+        "--split", choices=("test", "validation"), help="the split to score (default: test)"
     )
     parser.add_argument(
         "--compare",
         nargs=2,
         action="append",
         metavar=("MODEL", "OTHER"),
-        help="show the paired test of two models; can be repeated",
+        help="show the paired significance test between two models; can be repeated (default: "
+        "show only the tests against the ngrams baseline)",
     )
     parser.add_argument(
         "--transfer",
         nargs=2,
         action="append",
         metavar=("ARCHIVE", "DATA"),
-        help="set the connectives of DATA against a model's, in both orders; can be repeated",
+        help="compare the connectives in DATA with those that the model in ARCHIVE predicts, with "
+        "the clauses in both orders; can be repeated (default: none)",
     )
     parser.add_argument(
-        "--ratings", metavar="FILE", help="human ratings: id, answer and gold a row; or malmi2018"
+        "--ratings",
+        metavar="FILE",
+        help="compare human raters with the authors; FILE has the columns id, answer and gold, or "
+        "is malmi2018 for the ratings of Malmi et al. (default: none)",
     )
     parser.add_argument(
         "--rated-predictions",
         type=Path,
         metavar="FILE",
-        help="a model's `label` for each `id` of the ratings",
+        help="also score a model on the rated items; FILE has a `label` for each `id` in "
+        "--ratings (default: none)",
     )
     parser.add_argument(
-        "--published", type=Path, metavar="FILE", help="published F1 by dataset and model, in JSON"
+        "--published",
+        type=Path,
+        metavar="FILE",
+        help="add a column of published F1 scores from a JSON file of the form {DATASET: {MODEL: "
+        "F1 in percent}} (default: none)",
     )
     add_columns_option(parser)
     add_force_option(parser)
@@ -80,7 +98,7 @@ def run(arguments: argparse.Namespace) -> int:
     out = arguments.out or (None if arguments.insert else Path("report"))
     named = [arguments.published, arguments.ratings, arguments.rated_predictions]
     outputs = Outputs([*arguments.runs, *filter(None, named)], arguments.force)
-    # A report that is laid out again in its own folder keeps the JSON that it is made from.
+    # If the input is the report.json in the output folder, it must not be overwritten.
     with_json = not (out and (out / "report.json").resolve() in map(Path.resolve, arguments.runs))
     if out:
         outputs.check(out / "report.html", out / "report.md", *[out / "report.json"] * with_json)
@@ -101,7 +119,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _gather(arguments: argparse.Namespace) -> tuple[dict[str, Any], list[Any]]:
-    """Start from runs or a stored report; each option that is given replaces its part."""
+    """Build the report's data from runs or from a stored report, and return it with the runs.
+
+    Each option on the command line replaces the corresponding part of a stored report.
+    """
     from dance_plugins.corpora.ratings import read_answers, read_ratings
     from dance_plugins.corpora.rows import Layout
     from dance_plugins.evaluation.raters import compare_raters

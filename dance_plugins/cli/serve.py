@@ -1,4 +1,4 @@
-"""`dance serve`: the advice page and its API."""
+"""`dance serve`: serve the advice page and its API."""
 
 import argparse
 import ipaddress
@@ -17,21 +17,30 @@ def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser("serve", help=f"serve {about}", description=f"Serve {about}.")
     parser.set_defaults(run=run)
     parser.add_argument(
-        "--host", default="127.0.0.1", help="default: %(default)s, this machine alone"
+        "--host",
+        default="127.0.0.1",
+        help="the address to listen on (default: %(default)s, which only this machine can reach)",
     )
-    parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
+    parser.add_argument(
+        "--port",
+        type=int,
+        default=8000,
+        help="the port to listen on; 0 selects a free port (default: %(default)s)",
+    )
     parser.add_argument(
         "--allow-origin",
         action="append",
         default=[],
         metavar="ORIGIN",
-        help="let pages from this origin, such as https://example.org, call the routes for "
-        "editors; can be repeated. Browser add-ons are always allowed",
+        help="allow web pages from this origin, such as https://example.org, to call the routes "
+        "for editors; can be repeated. Browser add-ons are always allowed (default: no other "
+        "origins)",
     )
     parser.add_argument(
         "--languagetool",
         metavar="URL",
-        help="also send editors' text to this LanguageTool server, and merge in its matches",
+        help="also send the text from editors to this LanguageTool server, and merge its matches "
+        "into the response (default: none)",
     )
     add_model_option(parser)
     add_device_option(parser)
@@ -44,11 +53,11 @@ def run(arguments: argparse.Namespace) -> int:
     from dance_plugins.web.languagetool.upstream import Upstream
 
     upstream = None if arguments.languagetool is None else Upstream(arguments.languagetool)
-    # The port is taken first, so that a busy one is known before the models load.
+    # Bind the port first, so that a port in use is reported before the models load.
     with _listen(arguments.host, arguments.port) as listener:
         address, port = listener.getsockname()[:2]
         name = f"[{address}]" if ":" in address else address
-        # Under any other name, a request to this machine comes from another site's page.
+        # On a loopback address, a request with any other host name comes from another site's page.
         is_local = ipaddress.ip_address(address).is_loopback
         hosts = ["localhost", arguments.host, name] if is_local else ["*"]
         print("Loading the models...", flush=True)

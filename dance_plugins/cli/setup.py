@@ -1,4 +1,4 @@
-"""`dance setup`: install what pip cannot install with the package."""
+"""`dance setup`: install the dependencies that pip cannot install with the package."""
 
 import argparse
 import importlib
@@ -15,11 +15,11 @@ from pathlib import Path
 from dance_plugins.errors import DanceError
 from dance_plugins.settings import DEFAULT_SPACY_MODEL, DEFAULT_VECTORS
 
-# AllenNLP's pins would replace PyTorch with a release that drives no current GPU. What the two
-# really need is in setup.py.
+# AllenNLP's pinned dependencies would replace PyTorch with a release that does not support current
+# GPUs. DAnCE's own setup.py lists the dependencies that these two packages actually need.
 _WITHOUT_DEPENDENCIES = {"allennlp": "2.10.1", "benepar": "0.2.0"}
 _DISTRIBUTION = "dance-plugins"
-_TRIAL = """
+_LOAD_CHECK = """
 import allennlp.commands
 from dance_plugins import load_predictor
 from dance_plugins.storage.bundled import pretrained_archive
@@ -31,11 +31,19 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser = subparsers.add_parser(
         "setup",
         help="install AllenNLP, benepar and the spaCy models",
-        description="Install what is missing into this Python environment.",
+        description="Install the missing dependencies into the current Python environment.",
     )
-    parser.add_argument("--benepar", action="store_true", help="also download benepar_en3")
     parser.add_argument(
-        "--spacy-model", default=DEFAULT_SPACY_MODEL, metavar="NAME", help="also install this one"
+        "--benepar",
+        action="store_true",
+        help="also download the benepar_en3 parser model (default: do not download it)",
+    )
+    parser.add_argument(
+        "--spacy-model",
+        default=DEFAULT_SPACY_MODEL,
+        metavar="NAME",
+        help="a spaCy model to install in addition to the ones that DAnCE needs (default: "
+        "%(default)s, which is always installed)",
     )
     parser.set_defaults(run=run)
 
@@ -85,20 +93,23 @@ def _pip_install(*arguments: str) -> None:
     elif uv := shutil.which("uv"):
         command = [uv, "pip", "install", "--python", sys.executable, *arguments]
     else:
-        raise DanceError(f"there is neither pip nor uv. Run: {sys.executable} -m ensurepip")
+        raise DanceError(f"neither pip nor uv is installed. Run: {sys.executable} -m ensurepip")
     if not _succeeds(*command):
-        raise DanceError(f"this failed; mend the cause above and run it again: {' '.join(command)}")
+        raise DanceError(f"this command failed; fix the error above and retry: {' '.join(command)}")
 
 
 def _load_a_model() -> None:
-    """In a new process, which sees all that has just been installed."""
-    print("Trying a model...", flush=True)
-    if not _succeeds(sys.executable, "-c", _TRIAL):
-        raise DanceError("all is installed, but a model does not load; the cause is above")
+    """Load a bundled model in a new process, which can import the newly installed packages."""
+    print("Checking that a model loads...", flush=True)
+    if not _succeeds(sys.executable, "-c", _LOAD_CHECK):
+        raise DanceError("everything is installed, but a model does not load; see the error above")
 
 
 def _install_spacy_model(name: str) -> None:
-    """From spaCy's makers, or else from conda-forge. Copies on PyPI are not theirs."""
+    """Install a spaCy model with `spacy download`, falling back to conda-forge.
+
+    PyPI is not used, because the copies there are not published by spaCy's authors.
+    """
     print(f"Downloading {name}...", flush=True)
     if _succeeds(sys.executable, "-m", "spacy", "download", name, quiet=True):
         return
@@ -124,7 +135,7 @@ def _install_from_conda_forge(name: str) -> bool:
         metadata = next(prefix.rglob(f"{name}-*.dist-info"), None)
         if metadata is None:
             return False
-        # The metadata goes last: it is what marks the model as installed.
+        # Copy the metadata last, because it marks the model as installed.
         for folder in (metadata.with_name(name), metadata):
             target = Path(sysconfig.get_path("purelib"), folder.name)
             shutil.copytree(folder, target, dirs_exist_ok=True)

@@ -1,4 +1,4 @@
-"""`dance split`: train, validation and test files from one pair file."""
+"""`dance split`: divide one pair file into train, validation and test files."""
 
 import argparse
 import hashlib
@@ -15,13 +15,21 @@ from dance_plugins.errors import input_error, printable
 def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "split",
-        help="make the three splits of a dataset from one pair file",
-        description="Write train.jsonl, validation.jsonl and test.jsonl. The pairs of one source "
-        "stay together, and so do pairs with the same sides.",
+        help="divide one pair file into train, validation and test files",
+        description="Write train.jsonl, validation.jsonl and test.jsonl. Pairs that have the same "
+        "source or the same two texts always go to the same split.",
     )
     parser.set_defaults(run=run)
-    parser.add_argument("file", metavar="FILE", help="JSON Lines, CSV, TSV or Parquet, with labels")
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    parser.add_argument(
+        "file", metavar="FILE", help="the labelled pairs, in JSON Lines, CSV, TSV or Parquet format"
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        required=True,
+        metavar="DIR",
+        help="the folder in which to write the three files (required)",
+    )
     add_share_options(parser, 0.1)
     add_columns_option(parser)
     add_force_option(parser)
@@ -49,9 +57,9 @@ def run(arguments: argparse.Namespace) -> int:
     groups = group_pairs(pairs)
     sizes = Counter(groups)
     if len(sizes) < sum(share > 0 for share in shares.values()):
-        cause = f"its pairs make {len(sizes)} groups that must stay whole, too few for the splits"
-        raise input_error(arguments.file, None, f"{cause}; give more sources, or none")
-    # The largest goes first, and so to train. The others follow in an order that is fixed.
+        cause = f"its pairs form {len(sizes)} indivisible groups, too few for the splits"
+        raise input_error(arguments.file, None, f"{cause}; use more sources, or omit them")
+    # The largest group comes first, so it goes to train. The others follow in a fixed order.
     largest = max(sizes.values())
     order = sorted(sizes, key=lambda g: (sizes[g] < largest, hashlib.sha256(g.encode()).digest()))
     split_of = dict(assign_splits(((g, sizes[g]) for g in order), shares, len(sizes), len(pairs)))
@@ -61,11 +69,11 @@ def run(arguments: argparse.Namespace) -> int:
         lines[split_of[group]].append(json.dumps(row) + "\n")
         counts[split_of[group]][str(pair.label)] += 1
     if empty := [split for split, share in shares.items() if share and not lines[split]]:
-        cause = f"no pair would go to {' or '.join(empty)}, as its groups must stay whole"
-        raise input_error(arguments.file, None, f"{cause}; give more sources, or a larger share")
+        cause = f"no pair would go to {' or '.join(empty)}, because groups cannot be divided"
+        raise input_error(arguments.file, None, f"{cause}; use more sources or a larger share")
     outputs.write({path: "".join(lines[split]) for split, path in targets.items()})
     print_table(count_table(counts))
     if unseen := sorted({*counts["validation"], *counts["test"]} - {*counts["train"]}):
-        print(printable(f"Warning: train has no pair of: {', '.join(unseen)}. Training will stop."))
+        print(printable(f"Warning: train has no pair of: {', '.join(unseen)}. Training will fail."))
     print(printable(f"Wrote {arguments.out}. Train on it with DANCE_DATASET={arguments.out}"))
     return 0

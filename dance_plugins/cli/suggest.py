@@ -1,4 +1,4 @@
-"""`dance suggest`: advice on the connectives of essays."""
+"""`dance suggest`: give advice on the connectives of essays."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from dance_plugins.cli.arguments import (
     add_model_option,
     start_advisor,
 )
-from dance_plugins.cli.documents import expand_documents, noting
+from dance_plugins.cli.documents import collect_errors, expand_documents
 from dance_plugins.cli.tables import print_table
 from dance_plugins.errors import DanceError
 
@@ -33,37 +33,44 @@ def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "suggest",
         help="get advice on the connectives of an essay",
-        description="Say where the links between clauses and sentences are faulty or do not fit.",
+        description="Report faulty or unsuitable links between clauses and between sentences.",
     )
     parser.set_defaults(run=run)
     parser.add_argument(
         "files",
         nargs="*",
         metavar="FILE",
-        help="plain text, Markdown, HTML, LaTeX, .docx, .odt, or a folder of them "
-        "(default: standard input)",
+        help="the essays: plain text, Markdown, HTML, LaTeX, .docx or .odt files, or folders that "
+        "contain them (default: standard input)",
     )
     parser.add_argument(
         "--eagerness",
         choices=LEVELS,
         default="normal",
-        help="how readily to advise (default: %(default)s)",
+        help="how readily to give advice; higher levels also report less certain findings "
+        "(default: %(default)s)",
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON list of the advice")
+    parser.add_argument(
+        "--json",
+        action="store_true",
+        help="print all advice as one JSON list (default: plain text)",
+    )
     parser.add_argument(
         "--without",
         type=_rules,
         action="extend",
         default=[],
         metavar="RULE,...",
-        help=f"switch off these of: {', '.join(RULES)}",
+        help=f"a comma-separated list of rules to disable, chosen from: {', '.join(RULES)} "
+        "(default: none)",
     )
     parser.add_argument(
         "--comments",
         type=Path,
         metavar="OUT",
-        help="write the essay with its advice: a .docx with comments, or for text an .html page. "
-        "For several essays, a folder of them, with a table of the class",
+        help="write a copy of the essay with its advice: a .docx file with comments for a Word "
+        "document, or an .html page for text. For several essays, OUT is a folder, which also "
+        "gets a summary table of the class (default: only print the advice)",
     )
     add_force_option(parser)
     add_model_option(parser)
@@ -83,15 +90,15 @@ def run(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from dance_plugins.advice import printing
-    from dance_plugins.cli.comments import Handouts
+    from dance_plugins.cli.comments import CommentWriter
 
     advisor = cache(lambda: start_advisor(arguments))
     reviews: dict[str, Review] = {}
     faults: list[DanceError] = []
     given = arguments.files or [_STDIN]
     files = list(dict.fromkeys(file for name in given for file in expand_documents(name, faults)))
-    handouts = arguments.comments and Handouts(arguments.comments, given, files, arguments.force)
-    refused = handouts.refusals() if handouts else {}
+    writer = arguments.comments and CommentWriter(arguments.comments, given, files, arguments.force)
+    refused = writer.refusals() if writer else {}
     for refusal in refused.values():
         print(printing.plain(f"dance: error: {refusal}"), file=sys.stderr)
     if refused and len(refused) == len(files):
@@ -101,7 +108,7 @@ def run(arguments: argparse.Namespace) -> int:
         loaded = advisor()
         title, total = printing.plain(name), len(essay.sentences)
         with (
-            noting(faults, name),
+            collect_errors(faults, name),
             tqdm(desc=title, total=total, unit=" sentences", disable=None, leave=False) as bar,
         ):
             reviews[name] = loaded.review(essay, arguments.eagerness, bar.update, arguments.without)
@@ -113,9 +120,9 @@ def run(arguments: argparse.Namespace) -> int:
             print(printing.plain(f"dance: {name}: {printing.overview(review)[0]}"), file=sys.stderr)
         else:
             print(printing.describe_review(name, review), flush=True)
-        if handouts and name not in refused:
-            with noting(faults, name):
-                print(printing.plain(f"Wrote {handouts.write(name, essay, review)}"), file=remarks)
+        if writer and name not in refused:
+            with collect_errors(faults, name):
+                print(printing.plain(f"Wrote {writer.write(name, essay, review)}"), file=remarks)
     if arguments.json:
         advice = [{"file": name} | a.to_json() for name, r in reviews.items() for a in r.advice]
         print(json.dumps(advice, indent=2))
@@ -126,9 +133,9 @@ def run(arguments: argparse.Namespace) -> int:
             print_table(printing.fault_table(list(reviews.values())), file=remarks)
             print(file=remarks)
         print_table(printing.connective_table(list(reviews.values())), file=remarks)
-    if reviews and handouts and handouts.is_folder:
-        with noting(faults, str(arguments.comments)):
-            print(printing.plain(f"Wrote {handouts.write_table(reviews)}"), file=remarks)
+    if reviews and writer and writer.is_folder:
+        with collect_errors(faults, str(arguments.comments)):
+            print(printing.plain(f"Wrote {writer.write_table(reviews)}"), file=remarks)
     for fault in faults:
         print(printing.plain(f"dance: error: {fault}"), file=sys.stderr)
     if refused and reviews:
@@ -138,12 +145,15 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _essays(names: Sequence[str], faults: list[DanceError]) -> Iterator[tuple[str, Essay]]:
-    """Go on past a bad file, which so costs neither the others' advice nor a model's loading."""
+    """Yield the name and contents of each readable essay, and add any errors to `faults`.
+
+    An unreadable file is skipped, so it neither blocks the other essays nor causes a model to load.
+    """
     from dance_plugins.text.files import parse_essay, read_essay
 
     for name in names:
         essay = None
-        with noting(faults, name):
+        with collect_errors(faults, name):
             if name != _STDIN:
                 essay = read_essay(Path(name))
             else:

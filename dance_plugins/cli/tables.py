@@ -11,7 +11,11 @@ from dance_plugins.errors import printable
 def print_table(
     rows: Sequence[Sequence[str]], text_columns: int = 1, file: TextIO | None = None
 ) -> None:
-    """The first row is the header. Columns after the first `text_columns` hold figures."""
+    """Print a table whose first row is the header.
+
+    The first `text_columns` columns are left-aligned. The others hold numbers and are
+    right-aligned.
+    """
     header, *body = ([printable(cell) for cell in row] for row in rows)
     alignment = ["left"] * text_columns + ["right"] * (len(header) - text_columns)
     print(
@@ -23,7 +27,7 @@ def print_table(
 
 
 def count_table(counts: Mapping[str, Mapping[str, int]]) -> list[list[str]]:
-    """The pairs of each label in each split, and their totals."""
+    """Return a table of the number of pairs by label and split, with a row of totals."""
     labels = dict.fromkeys(label for by_label in counts.values() for label in by_label)
     rows = [[label, *(f"{c.get(label, 0):,}" for c in counts.values())] for label in labels]
     return [

@@ -1,1 +1,1 @@
-"""Scores, intervals and tests: arithmetic only."""
+"""Numerical routines for scores, confidence intervals and significance tests."""

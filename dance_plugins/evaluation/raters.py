@@ -1,4 +1,4 @@
-"""Human raters against the authors' connectives, as in section 5.3 of Malmi et al. (2018)."""
+"""Compares human raters with the authors' connectives (Malmi et al., 2018, section 5.3)."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -51,7 +51,7 @@ def _scores(gold: Sequence[str], predicted: Sequence[str]) -> dict[str, float] |
 
 
 def _agreement(items: Sequence[Sequence[str]]) -> dict[str, float | None]:
-    """How often two raters of an item agree, and Fleiss' kappa."""
+    """Return the observed agreement between two raters of the same item, and Fleiss' kappa."""
     if not items:
         return {"agreement": None, "kappa": None}
     observed = sum(

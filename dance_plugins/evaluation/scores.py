@@ -1,4 +1,4 @@
-"""Scores from confusion matrices, of shape (..., gold label, predicted label)."""
+"""Scores computed from confusion matrices of shape (..., gold label, predicted label)."""
 
 from collections.abc import Callable, Sequence
 
@@ -17,12 +17,12 @@ def confusion_matrix(
 
 
 def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-    """Divide, with 0 for 0 / 0."""
+    """Divide elementwise, defining 0 / 0 as 0."""
     return top / np.where(bottom == 0, 1, bottom)
 
 
 def equalize(confusion: np.ndarray) -> np.ndarray:
-    """Weigh the pairs so that each gold label counts the same, as in a balanced test set."""
+    """Normalize the rows so that all gold labels have equal weight, as in a balanced test set."""
     return ratio(confusion, confusion.sum(axis=-1, keepdims=True))
 
 
@@ -35,7 +35,7 @@ def f1_by_label(confusion: np.ndarray) -> np.ndarray:
 
 
 def macro_f1(confusion: np.ndarray) -> np.ndarray:
-    """The mean over the labels that are gold or predicted, as in scikit-learn."""
+    """Return the mean F1 over the labels that are gold or predicted, as in scikit-learn."""
     present = (_gold_and_predicted(confusion) > 0).sum(axis=-1)
     return ratio(f1_by_label(confusion).sum(axis=-1), present)
 

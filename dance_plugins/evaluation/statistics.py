@@ -1,8 +1,9 @@
-"""Intervals and tests. Pairs from one document are alike, so documents are what is resampled.
+"""Confidence intervals and significance tests.
 
-With several training seeds, a score is the mean over the seeds, and the uncertainty of that mean
-is added to every resample. Every draw starts from the same seed, so a model's figures do not
-depend on the others.
+Pairs from the same document are correlated, so the unit of resampling is the document. With several
+training seeds, a score is the mean over the seeds, and the uncertainty of that mean is added to
+every resample. The random generators have fixed seeds, so a model's results do not depend on which
+other models are in the report.
 """
 
 from collections.abc import Iterator
@@ -17,22 +18,22 @@ from dance_plugins.evaluation.scores import Score
 RESAMPLES = 2000
 PAPER_SAMPLES = 16
 PAPER_SHARE = 0.9
-_DRAWS_AT_ONCE = 250
+_DRAWS_PER_BATCH = 250
 _SEED = 0
 
 
 @dataclass(frozen=True)
 class Answers:
-    """A model's answers to a test set, as indices. It has one row for each seed."""
+    """A model's predictions for a test set, as label indices."""
 
     documents: np.ndarray
     gold: np.ndarray
     predicted: np.ndarray
-    """(seeds, pairs)."""
+    """The predicted labels, with shape (seeds, pairs)."""
     num_labels: int
 
     def counts(self, groups: np.ndarray) -> sparse.csr_array:
-        """A flat confusion matrix for each group of pairs, averaged over the seeds."""
+        """Return a flattened confusion matrix for each group of pairs, averaged over the seeds."""
         cells = self.gold * self.num_labels + self.predicted
         rows = np.broadcast_to(groups, cells.shape)
         weights = np.full(cells.size, 1 / len(cells))
@@ -63,11 +64,13 @@ class Answers:
 
 
 def _sizes() -> Iterator[int]:
-    return (min(_DRAWS_AT_ONCE, RESAMPLES - done) for done in range(0, RESAMPLES, _DRAWS_AT_ONCE))
+    return (
+        min(_DRAWS_PER_BATCH, RESAMPLES - done) for done in range(0, RESAMPLES, _DRAWS_PER_BATCH)
+    )
 
 
 def mean_over_seeds(answers: Answers, score: Score) -> np.ndarray:
-    """The figure that every table prints for a model."""
+    """Return the mean of the seeds' scores, which is the value that every table reports."""
     return np.mean([score(seed.confusion) for seed in answers.seeds], axis=0)
 
 
@@ -76,9 +79,10 @@ def _resampled(answers: Answers, score: Score) -> np.ndarray:
 
 
 def _seed_errors(answers: Answers, score: Score, stream: int = 0) -> np.ndarray:
-    """Draws of the error of the mean over seeds: its standard error times Student's t.
+    """Sample the error of the mean over seeds, as its standard error times Student's t.
 
-    One seed says nothing about that error, and gives zeros. Different streams are independent.
+    The error cannot be estimated from a single seed, so in that case the samples are all zero.
+    Different values of `stream` give independent samples.
     """
     scores = np.array([score(seed.confusion) for seed in answers.seeds])
     if len(scores) == 1:
@@ -93,15 +97,16 @@ def _with_interval(value: np.ndarray, resampled: np.ndarray) -> dict[str, float]
 
 
 def estimate(answers: Answers, score: Score) -> dict[str, float]:
-    """A score with its 95% percentile interval, over documents and seeds."""
+    """Return a score and its 95% percentile interval, which covers both documents and seeds."""
     resampled = _resampled(answers, score) + _seed_errors(answers, score)
     return _with_interval(mean_over_seeds(answers, score), resampled.clip(0, 1))
 
 
 def paper_protocol(answers: Answers, score: Score) -> dict[str, float]:
-    """Mean and deviation over 16 samples of 90% of the pairs, as in Gao et al. (2021).
+    """Return the mean and standard deviation over 16 samples of 90% of the pairs.
 
-    The samples are drawn without replacement, which is what gives the paper's small deviations.
+    This is the protocol of Gao et al. (2021). The samples are drawn without replacement, which
+    explains the small standard deviations in that paper.
     """
     pairs = len(answers.gold)
     kept = np.arange(pairs) < max(1, round(PAPER_SHARE * pairs))
@@ -112,10 +117,11 @@ def paper_protocol(answers: Answers, score: Score) -> dict[str, float]:
 
 
 def compare(first: Answers, second: Answers, score: Score) -> dict[str, float]:
-    """How far `first` is above `second`, with its interval and a two-sided `p`.
+    """Return the score of `first` minus that of `second`, its interval and a two-sided p-value.
 
-    The test is a paired permutation test, in which each document's answers change sides at random.
-    The errors of both means over seeds are added to each permuted difference.
+    The test is a paired permutation test, which swaps the two models' predictions for each document
+    with probability 0.5. The sampled errors of both means over seeds are added to each permuted
+    difference.
     """
     difference = mean_over_seeds(first, score) - mean_over_seeds(second, score)
     seed_errors = _seed_errors(first, score) - _seed_errors(second, score, stream=1)
@@ -123,7 +129,7 @@ def compare(first: Answers, second: Answers, score: Score) -> dict[str, float]:
     random, permuted = np.random.default_rng(_SEED), []
     for size in _sizes():
         moved = first.square((random.random((size, gap.shape[0])) < 0.5).astype(float) @ gap)
-        # Averaged counts are fractions, and a cell that empties must not keep a rounding error.
+        # Averaged counts are fractional. Rounding makes a cell that should be empty exactly zero.
         one, other = (first.confusion + moved).round(9), (second.confusion - moved).round(9)
         permuted.append(score(one) - score(other))
     as_large = int((abs(np.concatenate(permuted) + seed_errors) >= abs(difference) - 1e-9).sum())

@@ -1,1 +1,1 @@
-"""Grids of training runs: what to run, running it, and what each run leaves behind."""
+"""Experiment grids: planning training runs, executing them and storing their results."""

@@ -1,4 +1,4 @@
-"""Trying a config on a few made-up pairs, so that a fault shows before hours of other runs."""
+"""Checks a config on synthetic pairs, so that errors surface before any training starts."""
 
 import hashlib
 import sys
@@ -36,7 +36,7 @@ def check_config(config: dict[str, Any], labels: Sequence[str]) -> None:
     if vocabulary.get("type", None) == "sparse_features":
         vocabulary["min_samples"] = 1
     vocab = Vocabulary.from_params(vocabulary, instances=instances)
-    if settings.pop("start_from", None):  # An earlier run may be about to make it.
+    if settings.pop("start_from", None):  # The archive may not have been trained yet.
         settings.pop("freeze", None)
     model = Model.from_params(settings, vocab=vocab)
     model.eval().forward_on_instances(instances[:2])
@@ -55,7 +55,7 @@ def check_config(config: dict[str, Any], labels: Sequence[str]) -> None:
 
 
 def code_checksums(config: dict[str, Any]) -> dict[str, str]:
-    """A checksum of the source of each package of the user's that gives the config a type."""
+    """Return a checksum of the source of each user package that defines a type in the config."""
     checksums = {}
     for package in sorted(set(_packages(config)) - _OWN_PACKAGES):
         module = sys.modules[package]
@@ -67,7 +67,7 @@ def code_checksums(config: dict[str, Any]) -> dict[str, str]:
 
 
 def _packages(config: dict[str, Any]) -> Iterator[str]:
-    # A type's name can also stand alone, in place of an object.
+    # A config can give a registered name as a plain string instead of an object with a "type".
     names = {v for part in objects_in(config) for v in part.values() if isinstance(v, str)}
     for registered in Registrable._registry.values():
         for name in names & registered.keys():

@@ -1,4 +1,4 @@
-"""An experiment's Jsonnet file, and the runs that it asks for."""
+"""Reads an experiment's Jsonnet file and lists the runs that it defines."""
 
 import json
 import os
@@ -23,7 +23,8 @@ MAJORITY = "majority"
 DEFAULT_SEED = 13
 _NAME = re.compile(r"\w[\w.+-]*")
 _GRIDS = "(local file = import %s; if std.isArray(file) then file else [file])"
-# Jsonnet is lazy, so this touches no config, and a broken one fails its own runs only.
+# Jsonnet evaluates lazily. This snippet lists the model names without evaluating their configs,
+# so an invalid config fails only its own runs.
 _OUTLINE = """[
   if std.isObject(grid) && std.isObject(std.get(grid, 'models'))
   then grid { models: std.objectFields(grid.models) } else null
@@ -33,13 +34,13 @@ _OUTLINE = """[
 
 def _check_name(name: str) -> str:
     if not _NAME.fullmatch(name):
-        raise ValueError(f"{name!r} names a folder, so use letters, digits and _ . + - only")
+        raise ValueError(f"{name!r} names a folder, so use only letters, digits and _ . + -")
     return name
 
 
 def _check_model_name(name: str) -> str:
     if name == MAJORITY:
-        raise ValueError(f"the name {MAJORITY} is kept for the report's own baseline")
+        raise ValueError(f"the name {MAJORITY} is reserved for the report's majority baseline")
     return _check_name(name)
 
 
@@ -51,7 +52,7 @@ class Dataset(_Strict):
     path: Annotated[str, Field(min_length=1)]
     equal_labels: bool = False
     label_mix: dict[str, Annotated[float, Field(gt=0)]] | None = None
-    """The share of each label in another test set, for a second score at that mix."""
+    """Label proportions to which the test set is reweighted for an additional macro-F1 score."""
 
     @model_validator(mode="before")
     @classmethod
@@ -76,14 +77,14 @@ class PlannedRun:
     model: str
     seed: int
     source: str
-    """Jsonnet that gives the model's config."""
+    """A Jsonnet expression that evaluates to the model's config."""
 
     @property
     def name(self) -> str:
         return f"{self.dataset_name}/{self.model}/seed-{self.seed}"
 
     def with_columns(self, columns: dict[str, str | int]) -> "PlannedRun":
-        """The same run, for a reader that finds the fields in these columns."""
+        """Return a copy of the run whose dataset reader takes its fields from `columns`."""
         reader = f"{{ dataset_reader+: {{ columns: {json.dumps(columns)} }} }}"
         return replace(self, source=f"{self.source} + {reader}")
 
@@ -93,7 +94,10 @@ class PlannedRun:
 
 
 def read_grid(path: Path) -> list[PlannedRun]:
-    """List the runs, each dataset's baseline first. A dataset that has none is given one."""
+    """List the runs of an experiment file, with the baseline runs first.
+
+    A baseline run is added for each dataset that does not have one.
+    """
     with open_text(path):
         grids = _GRIDS % json.dumps(str(path.resolve()))
     runs: dict[str, PlannedRun] = {}
@@ -122,14 +126,14 @@ def read_grid(path: Path) -> list[PlannedRun]:
 
 
 def baseline_run(name: str, dataset: Dataset, changes: dict[str, Any] | None = None) -> PlannedRun:
-    """`changes` are merged into the config."""
+    """Plan a run of the bundled baseline config, with `changes` merged into it."""
     config = json.dumps(str(bundled_folder("training_configs") / f"{BASELINE}.jsonnet"))
     source = f"std.mergePatch(import {config}, {json.dumps(changes or {})})"
     return PlannedRun(name, dataset, BASELINE, DEFAULT_SEED, source)
 
 
 def _import(folder: str, name: str) -> tuple[str, bytes]:
-    """Jsonnet's own import stumbles over a byte order mark."""
+    """Read an imported file. Jsonnet's default importer fails on a byte order mark."""
     path = Path(folder, name)
     with open_text(path) as file:
         return os.path.normpath(path), file.read().encode()

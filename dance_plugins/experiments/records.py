@@ -1,4 +1,4 @@
-"""What is recorded of a run, and when two records are of the same run."""
+"""Builds the record of a run, and decides whether two records describe the same run."""
 
 import hashlib
 import json
@@ -18,8 +18,16 @@ from dance_plugins.experiments.grid import PlannedRun
 from dance_plugins.storage.archive_config import objects_in
 from dance_plugins.storage.reading import checksum
 
-_READING = ("type", "columns", "skip_comments", "relation_types", "level", "direction", "rename")
-# The settings whose value can be the name of a local folder.
+_READER_KEYS = (
+    "type",
+    "columns",
+    "skip_comments",
+    "relation_types",
+    "level",
+    "direction",
+    "rename",
+)
+# Config keys whose value can be the path of a local folder.
 _FOLDER_SETTINGS = ("start_from", "archive_file", "model_name", "spacy_model", "source", "model")
 
 
@@ -59,13 +67,16 @@ class FinishedRecord(Record):
     examples: list[dict[str, Any]]
 
 
-def first_record(run: PlannedRun) -> dict[str, Any]:
+def initial_record(run: PlannedRun) -> dict[str, Any]:
+    """Return the part of a run's record that is known before training."""
     config = run.config()
     reader = config.get("dataset_reader", {})
     data = {}
     for split in SPLITS:
         limit = reader.get("max_instances") if split == "train" else None
-        data[split] = _describe(json.dumps([data_path(run, config, split), reading(config), limit]))
+        data[split] = _describe(
+            json.dumps([data_path(run, config, split), reader_settings(config), limit])
+        )
     return {
         "dataset": run.dataset_name,
         "model": run.model,
@@ -79,9 +90,9 @@ def first_record(run: PlannedRun) -> dict[str, Any]:
 
 
 def file_checksums(config: dict[str, Any]) -> dict[str, str]:
-    """The SHA-256 of each local file or folder that a config names, apart from its data.
+    """Return the SHA-256 of each local file or folder that a config names, except its data.
 
-    Those are the archives of `start_from` and `teacher`, word vectors, parsers and transformers.
+    These are the archives of `start_from` and `teacher`, word vectors, parsers and transformers.
     """
     settings = {key: value for key, value in config.items() if not key.endswith("_data_path")}
     checksums = {}
@@ -95,18 +106,21 @@ def file_checksums(config: dict[str, Any]) -> dict[str, str]:
 
 
 def changed_part(earlier: dict[str, Any], record: dict[str, Any]) -> str | None:
-    """Work that was done under another record is never taken for this one."""
+    """Return the name of the first part in which two records differ, or `None` if they match.
+
+    The results stored with `earlier` may be reused only if the records match.
+    """
     limit = record["config"].get("dataset_reader", {}).get("max_instances")
-    # Version 0.2 counted the pairs past the limit too.
+    # Records written by version 0.2 also count the pairs beyond `max_instances`.
     if limit and sum(earlier["data"]["train"]["labels"].values()) > limit:
         earlier = earlier | {"data": earlier["data"] | {"train": record["data"]["train"]}}
-    # Version 0.3 counted the labels before the reader's `rename`.
-    if "files" not in earlier and "rename" in reading(record["config"]):
+    # Records written by version 0.3 count the labels before the reader applies `rename`.
+    if "files" not in earlier and "rename" in reader_settings(record["config"]):
         earlier = earlier | {"data": record["data"]} if _same_sizes(earlier, record) else earlier
     for key in ("config", "data", "equal_labels", "label_mix"):
         if earlier.get(key) != record.get(key):
             return key
-    # A file that is absent, as on a machine that has only the scores, is not known to differ.
+    # A missing file counts as unchanged, because a machine may have only the score files.
     for name, sha256 in earlier.get("files", {}).items():
         if record["files"].get(name, sha256) != sha256:
             return f"input {name}"
@@ -123,21 +137,25 @@ def data_path(run: PlannedRun, config: dict[str, Any], split: str) -> Any:
     return config.get(f"{split}_data_path") or f"{run.dataset.path.rstrip('/')}/{split}"
 
 
-def reading(config: dict[str, Any]) -> dict[str, Any]:
-    """The reader's settings that decide which pairs a file gives."""
+def reader_settings(config: dict[str, Any]) -> dict[str, Any]:
+    """Return the dataset reader's settings that determine which pairs are read from a file."""
     reader = config.get("dataset_reader", {})
-    kept = {key: reader[key] for key in _READING if key in reader}
+    kept = {key: reader[key] for key in _READER_KEYS if key in reader}
     is_disrpt = str(kept.pop("type", "")).startswith("disrpt")
     return kept | {"type": "disrpt"} if is_disrpt else kept
 
 
-def forget_data() -> None:
+def clear_data_cache() -> None:
     _describe.cache_clear()
 
 
 @cache
 def _describe(arguments: str) -> dict[str, Any]:
-    """The checksum is over the pairs, so a file's format and place do not enter it."""
+    """Return the checksum and label counts of a split.
+
+    The checksum covers the parsed pairs, so it does not depend on the file's format or location.
+    `arguments` is the JSON list `[path, reader settings, limit]`, as a string for caching.
+    """
     path, settings, limit = json.loads(arguments)
     pairs: list[Pair]
     if settings.pop("type", None):

@@ -1,4 +1,7 @@
-"""All that a report needs of a run, small enough to commit. It holds no text of the data."""
+"""Score files, which hold everything that a report needs from a run.
+
+They are small enough to commit, and they contain no text from the dataset.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -33,17 +36,20 @@ class Calibration(BaseModel):
 class SplitScores(BaseModel):
     labels: list[str]
     counts: list[tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt, NonNegativeInt]]
-    """A document, a gold label and a prediction, each by number, and how many pairs have them."""
+    """Rows of (document index, gold label index, predicted label index, number of pairs)."""
     calibration: Calibration
 
     @model_validator(mode="after")
     def _check_labels(self) -> "SplitScores":
         if not self.counts or max(max(row[1:3]) for row in self.counts) >= len(self.labels):
-            raise ValueError("the counts do not fit the labels")
+            raise ValueError("the counts are empty or refer to an unknown label")
         return self
 
     def answers(self, labels: Sequence[str]) -> np.ndarray:
-        """The document, the gold label and the prediction of each pair, with `labels` numbered."""
+        """Return the document, gold label and predicted label of each pair, with shape (3, pairs).
+
+        Labels are given as indices into `labels`.
+        """
         counts = np.array(self.counts)
         counts[:, 1:3] = np.array([labels.index(label) for label in self.labels])[counts[:, 1:3]]
         counts = counts[np.lexsort(counts[:, 2::-1].T)]
@@ -58,7 +64,7 @@ class RunScores:
 
 
 def scores_of(folder: RunFolder) -> RunScores:
-    """It has the splits that have been predicted."""
+    """Compute a run's scores for each split that has predictions in its folder."""
     record = folder.record()
     done = [split for split in ("validation", "test") if folder.predictions(split).exists()]
     if done:
@@ -97,7 +103,7 @@ def read_scores(path: Path) -> RunScores:
 
 
 def rounded(value: Any) -> Any:
-    """Six decimals keep a stored report small, and the same from one machine to the next."""
+    """Round all floats to six decimals, to keep stored files small and equal across machines."""
     if isinstance(value, dict):
         return {key: rounded(item) for key, item in value.items()}
     if isinstance(value, list):

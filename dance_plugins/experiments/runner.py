@@ -1,4 +1,4 @@
-"""Running a grid. Each run has a process of its own, so no crash can take the others with it."""
+"""Executes a grid. Each run has its own process, so a crash does not affect the other runs."""
 
 import json
 import os
@@ -13,14 +13,14 @@ from dance_plugins.errors import DanceError, input_error
 from dance_plugins.experiments import records, workers
 from dance_plugins.experiments.grid import PlannedRun
 from dance_plugins.experiments.run_scores import RunScores, read_scores, scores_of, write_scores
-from dance_plugins.experiments.runs import ADOPTED, RunFolder
+from dance_plugins.experiments.runs import EXTERNAL_RUN, RunFolder
 from dance_plugins.storage.archive_config import objects_in
 
 
 class Outcome(NamedTuple):
     run: str
     state: str
-    """One of done, skipped (it was finished), busy (another process has it) and failed."""
+    """One of "done", "skipped" (already finished), "busy" (locked by a process) or "failed"."""
     detail: str = ""
 
 
@@ -34,18 +34,17 @@ class Job:
     """Whether scores that are already in `scores_file` may be replaced."""
     record: Any = None
     earlier: Any = None
-    """The record of the work that has been done, in the folder or on another machine."""
+    """The record of any existing results, read from the run's folder or from `scores_file`."""
     is_finished: bool = False
 
     def plan(self) -> None:
-        self.record = records.first_record(self.run)
-        is_foreign = not self.folder.record_file.exists() and self.folder.path.name != ADOPTED
+        """Build the run's record and check it against any existing results."""
+        self.record = records.initial_record(self.run)
+        is_foreign = not self.folder.record_file.exists() and self.folder.path.name != EXTERNAL_RUN
         if is_foreign and (
             files := [p for p in self.folder.path.rglob("[!.]*") if p != self.folder.log]
         ):
-            raise input_error(
-                files[0], None, "this is not from an experiment; choose another --out"
-            )
+            raise input_error(files[0], None, "no experiment wrote this file; choose another --out")
         if self.folder.has_work():
             self.earlier = self.folder.record()
             self.is_finished = all(self.folder.predictions(s).exists() for s in self.splits)
@@ -55,13 +54,17 @@ class Job:
         self.compare()
 
     def compare(self) -> None:
+        """Raise a `DanceError` if the existing results belong to a different run."""
         if self.earlier and (part := records.changed_part(self.earlier, self.record)):
             place = self.folder.path if self.folder.has_work() else self.scores_file
             advice = f"give the model another name, or delete {place}"
             raise DanceError(f"its {part} changed after it was trained; {advice}")
 
-    def keep_scores(self) -> None:
-        """Write the run's scores, unless that would replace stored ones and add no split."""
+    def save_scores(self) -> None:
+        """Write the run's score file.
+
+        An existing file is replaced only if `force` is set or the new scores add a split.
+        """
         if self.scores_file and self.folder.has_work():
             scores, stored = scores_of(self.folder), self._protected_scores()
             if stored is None or stored.splits.keys() < scores.splits.keys():
@@ -80,8 +83,11 @@ class Job:
 
 
 def run_jobs(jobs: Sequence[Job], at_once: int, setting: workers.Setting) -> Iterator[Outcome]:
-    """Check every job, then bring each up to its predictions. Yield an outcome as it is known."""
-    records.forget_data()
+    """Check all jobs, then train and predict, with at most `at_once` jobs running in parallel.
+
+    Each job's outcome is yielded as soon as it is known.
+    """
+    records.clear_data_cache()
     gpus = usable_gpus()
     context = workers.process_context(bool(gpus))
     planned = []
@@ -105,11 +111,11 @@ def run_jobs(jobs: Sequence[Job], at_once: int, setting: workers.Setting) -> Ite
     try:
         for job in (job for job in planned if job.run.name not in faults):
             if job.is_finished:
-                job.keep_scores()
+                job.save_scores()
                 yield Outcome(job.run.name, "skipped")
                 continue
             yield from wait_until(0 if _reads_output_of(job, running.values()) else at_once - 1)
-            try:  # An earlier run of the grid may have made a file that this one reads.
+            try:  # An earlier run of the grid may have created a file that this one reads.
                 job.record["files"] = records.file_checksums(job.record["config"])
                 job.compare()
             except DanceError as error:
@@ -129,7 +135,7 @@ def run_jobs(jobs: Sequence[Job], at_once: int, setting: workers.Setting) -> Ite
 
 
 def _reads_output_of(job: Job, running: Iterable[tuple[Any, Job, int]]) -> bool:
-    """Whether `job` starts from, or is taught by, the archive of a run that is still going."""
+    """Return whether `job` needs the archive of a running job, as in `start_from` or `teacher`."""
     archives = {os.path.realpath(other.folder.archive) for _, other, _ in running}
     settings = (value for part in objects_in(job.record["config"]) for value in part.values())
     return any(isinstance(value, str) and os.path.realpath(value) in archives for value in settings)
@@ -138,27 +144,30 @@ def _reads_output_of(job: Job, running: Iterable[tuple[Any, Job, int]]) -> bool:
 def _check(
     jobs: Sequence[Job], context: Any, setting: workers.Setting
 ) -> Iterator[tuple[str, str]]:
-    """Give each record the checksums of its plugins. Yield the runs that cannot go on, and why."""
+    """Check the configs in a subprocess, and add the plugin checksums to each job's record.
+
+    Yields the name and the error message of each run that cannot proceed.
+    """
     jobs = [job for job in jobs if not job.is_finished or job.earlier.get("code")]
     if not jobs:
         return
-    tasks = {_recipe(job): (job.record, not job.earlier) for job in jobs}
+    tasks = {_check_key(job): (job.record, not job.earlier) for job in jobs}
     results, sender = context.Pipe(duplex=False)
     process = context.Process(target=workers.check, args=(list(tasks.values()), setting, sender))
     process.start()
     sender.close()
     answers: dict[str, Any] = {}
     try:
-        answers.update((recipe, results.recv()) for recipe in tasks)
-        process.join(timeout=10)  # If it is killed, Python warns of the locks that it leaves.
-    except EOFError:  # A config that kills its process will do so again, in its own run.
+        answers.update((key, results.recv()) for key in tasks)
+        process.join(timeout=10)  # Killing it would make Python warn about leaked locks.
+    except EOFError:  # A config crashed the process. Its own run will report the crash.
         pass
     finally:
         process.kill()
         process.join()
     for job in jobs:
         try:
-            if isinstance(answer := answers.get(_recipe(job)), str):
+            if isinstance(answer := answers.get(_check_key(job)), str):
                 raise DanceError(answer)
             job.record |= {} if answer is None else {"code": answer}
             job.compare()
@@ -166,8 +175,8 @@ def _check(
             yield job.run.name, str(error)
 
 
-def _recipe(job: Job) -> str:
-    """Runs that differ in their seeds or their data need one check."""
+def _check_key(job: Job) -> str:
+    """Return a key shared by runs that differ only in seed or data, so that one check suffices."""
     config = job.record["config"]
     return json.dumps({k: v for k, v in config.items() if not k.endswith(("_seed", "_data_path"))})
 
@@ -177,7 +186,7 @@ def _outcome(job: Job, status: int) -> Outcome:
         return Outcome(job.run.name, "busy", "another process is running it")
     record = job.folder.record()
     if status == 0:
-        job.keep_scores()
+        job.save_scores()
         return Outcome(job.run.name, "done", f"trained in {record['seconds']:.0f} s")
     cause = record.get("error") or f"its process ended with status {status}"
     return Outcome(job.run.name, "failed", f"{cause} (see {job.folder.log})")

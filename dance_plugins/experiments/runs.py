@@ -1,4 +1,4 @@
-"""What a run keeps in its folder."""
+"""The files in a run's folder."""
 
 import json
 from collections.abc import Iterable
@@ -14,8 +14,8 @@ from dance_plugins.storage.versioned import read_stored, write_stored
 from dance_plugins.storage.writing import atomic_write
 
 RUN_FORMAT = "dance-run", 1
-# Inside a folder of `allennlp train`, this one holds what a report needs of it.
-ADOPTED = "dance-run"
+# The subfolder that holds the record and predictions of a model trained by `allennlp train`.
+EXTERNAL_RUN = "dance-run"
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,8 @@ class RunFolder:
 
     @property
     def training(self) -> Path:
-        """AllenNLP's own folder."""
-        return self.path.parent if self.path.name == ADOPTED else self.path / "training"
+        """AllenNLP's serialization directory."""
+        return self.path.parent if self.path.name == EXTERNAL_RUN else self.path / "training"
 
     @property
     def archive(self) -> Path:
@@ -43,7 +43,7 @@ class RunFolder:
         return self.path / f"{split}.jsonl"
 
     def record(self) -> dict[str, Any]:
-        """The run's record, or an empty one if it has not started."""
+        """Return the run's record, or an empty dictionary if the run has not started."""
         if not self.record_file.exists():
             return {}
         record = read_stored(self.record_file, *RUN_FORMAT)
@@ -51,6 +51,7 @@ class RunFolder:
         return record
 
     def has_work(self) -> bool:
+        """Return whether the run has a record and a checkpoint, an archive or predictions."""
         kinds = ("*.th", "*.tar.gz", "*.jsonl")
         places = (self.path, self.training)
         return self.record_file.exists() and any(any(p.glob(k)) for p in places for k in kinds)
@@ -63,17 +64,17 @@ class RunFolder:
             file.writelines(json.dumps(row) + "\n" for row in rows)
 
     def read_predictions(self, split: str) -> list[dict[str, Any]]:
-        """One row for each pair of the split, in its order."""
+        """Return one prediction for each pair of the split, in the order of the data."""
         kinds = {"source": str, "gold": str, "label": str, "probabilities": dict}
         rows = []
         for row, place in read_rows(self.predictions(split), Layout(required=tuple(kinds))):
             for name, kind in kinds.items():
                 if not isinstance(row.get(name), kind):
-                    raise place.error(f'"{name}": the field is missing, or of another kind')
+                    raise place.error(f'"{name}": the field is missing or has the wrong type')
             if not {row["gold"], row["label"]} <= row["probabilities"].keys():
-                raise place.error("a label is not among those of the probabilities")
+                raise place.error('the gold or predicted label is missing from "probabilities"')
             rows.append(row)
         if len(rows) != (pairs := sum(self.record()["data"][split]["labels"].values())):
-            cause = f"{len(rows):,} predictions for {pairs:,} pairs; delete it, and run again"
+            cause = f"{len(rows):,} predictions for {pairs:,} pairs; delete the file and run again"
             raise input_error(self.predictions(split), None, cause)
         return rows

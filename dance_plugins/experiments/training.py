@@ -1,4 +1,4 @@
-"""One run, through AllenNLP's own training. Each step is skipped if its result is there."""
+"""Trains and evaluates one run with AllenNLP, skipping the steps that are already complete."""
 
 import json
 import os
@@ -18,14 +18,15 @@ from dance_plugins.corpora.pair import Pair, as_known
 from dance_plugins.devices import CPU, choose_device
 from dance_plugins.errors import DanceError
 from dance_plugins.experiments.records import Curves
-from dance_plugins.experiments.runs import ADOPTED, RunFolder
+from dance_plugins.experiments.runs import EXTERNAL_RUN, RunFolder
 from dance_plugins.inference.loading import load_predictor
 from dance_plugins.predictors.text_predictor import PREDICTION_FORMAT_VERSION
 from dance_plugins.settings import VERSION
 
 _PACKAGES = ("allennlp", "torch", "torch-geometric", "transformers", "spacy", "numpy")
 _BATCH_SIZE = 64
-# The report draws a model's explanations of these, so that it holds no text of the data.
+# The report plots each model's explanations for these pairs, so its figures contain no text from
+# the dataset.
 EXAMPLES = (
     ("The old ferry did not sail that night.", "The wind had torn its ropes from the pier."),
     ("The council tried to close the library.", "The readers refused to leave it."),
@@ -33,10 +34,10 @@ EXAMPLES = (
 
 
 def finish_run(folder: RunFolder, data_paths: dict[str, Any]) -> None:
-    """Train, or go on training, and predict each split of `data_paths`."""
+    """Start or resume training, then write predictions for each split in `data_paths`."""
     if not folder.archive.exists():
         _train(folder)
-    elif "seconds" not in folder.record():  # It is from `allennlp train`.
+    elif "seconds" not in folder.record():  # The model was trained by `allennlp train`.
         duration = json.loads((folder.training / "metrics.json").read_bytes())["training_duration"]
         folder.update(seconds=round(_seconds(duration), 1), **_environment())
     predictor = load_predictor(folder.archive)
@@ -52,23 +53,23 @@ def finish_run(folder: RunFolder, data_paths: dict[str, Any]) -> None:
     for split, data_path in data_paths.items():
         if not folder.predictions(split).exists():
             folder.write_predictions(split, _predict(predictor, data_path))
-    if folder.path.name != ADOPTED:
+    if folder.path.name != EXTERNAL_RUN:
         for checkpoint in folder.training.glob("*.th"):  # The archive has the best weights.
             checkpoint.unlink()
 
 
 def _seconds(duration: str) -> float:
-    """Read "2 days, 3:04:05.6"."""
+    """Convert a duration such as "2 days, 3:04:05.6" to seconds."""
     numbers = reversed(re.findall(r"[\d.]+", duration))
     return sum(float(n) * unit for n, unit in zip(numbers, (1, 60, 3600, 86400), strict=False))
 
 
 def _train(folder: RunFolder) -> None:
     record = folder.record()
-    for split in ("validation", "test"):  # Those of an archive that has been deleted.
+    for split in ("validation", "test"):  # Remove the predictions of a deleted archive.
         folder.predictions(split).unlink(missing_ok=True)
     saved = [path.stat().st_mtime for path in folder.training.glob("training_state_*.th")]
-    # Of a killed attempt, the time up to its last checkpoint counts.
+    # The training time includes an interrupted attempt up to its last checkpoint.
     seconds = record["seconds"] + max(0, max(saved) - record["started"]) if saved else 0
     started, resume = time.time(), bool(saved)
     folder.update(started=started, seconds=seconds, resumed=resume, **_environment())
@@ -91,14 +92,14 @@ def _environment() -> dict[str, Any]:
 
 def _predict(predictor: Any, data_path: Any) -> list[dict[str, Any]]:
     reader = predictor.reader
-    reader.max_instances = None  # A limit that was meant for training must not cut the test short.
+    reader.max_instances = None  # The limit applies only to the training data.
     pairs: list[Pair] = reader.read_pairs(data_path)
     instances = list(reader.read(data_path))
     model = predictor.model
     if not hasattr(model, "labels"):
-        raise DanceError("an experiment needs one of DAnCE's models, which know their labels")
+        raise DanceError("an experiment needs a DAnCE model, which has a `labels` attribute")
     rows = {}
-    # Pairs of like length waste little padding.
+    # Sorting by length reduces the padding in each batch.
     order = sorted(range(len(pairs)), key=lambda i: len(pairs[i].first) + len(pairs[i].second))
     for batch in chunked(order, _BATCH_SIZE):
         outputs = model.forward_on_instances([instances[i] for i in batch])

@@ -1,4 +1,4 @@
-"""What a run's process does, and how it is started."""
+"""Starts worker processes and defines the functions that they run."""
 
 import multiprocessing
 import os
@@ -14,19 +14,19 @@ from filelock import FileLock, Timeout
 from dance_plugins.errors import DanceError
 from dance_plugins.experiments.runs import RunFolder
 
-BUSY = 75  # The exit status of a worker whose run another process holds.
+BUSY = 75  # A worker exits with this status if another process has locked its run.
 
 
 @dataclass(frozen=True)
 class Setting:
-    """What a worker takes over from the command."""
+    """The thread count, packages and environment that a worker inherits from the command."""
 
     threads: int
     packages: Sequence[str] = ()
     environment: dict[str, str] = field(default_factory=lambda: dict(os.environ))
 
     def on_gpu(self, gpu: int) -> "Setting":
-        """The same, for a process that sees only one of the GPUs that this one sees."""
+        """Return a copy that restricts the worker to one of the currently visible GPUs."""
         visible = self.environment.get("CUDA_VISIBLE_DEVICES")
         name = visible.split(",")[gpu] if visible else str(gpu)
         return Setting(
@@ -34,6 +34,7 @@ class Setting:
         )
 
     def enter(self) -> None:
+        """Apply the settings to the current process."""
         os.environ.update(self.environment)
         import torch
 
@@ -43,7 +44,7 @@ class Setting:
 
 def import_packages(packages: Sequence[str]) -> None:
     """Register DAnCE, the plugins of the current folder, and `packages`, as `allennlp` does."""
-    import dance_plugins.plugin  # noqa: F401, I001 (first, since it explains a missing AllenNLP)
+    import dance_plugins.plugin  # noqa: F401, I001 (first: it reports a missing AllenNLP)
     from allennlp.common.plugins import import_plugins
     from allennlp.common.util import import_module_and_submodules
 
@@ -56,9 +57,11 @@ def import_packages(packages: Sequence[str]) -> None:
 
 
 def process_context(with_gpus: bool) -> Any:
-    """AllenNLP takes ten seconds to import, so on the CPU it is imported once.
+    """Return the multiprocessing context in which to start workers.
 
-    Importing spaCy probes CUDA, and a process that is forked after that cannot use a GPU.
+    AllenNLP takes about ten seconds to import, so on the CPU a fork server imports it once for all
+    workers. GPU workers are spawned instead, because importing spaCy probes CUDA, and a process
+    forked after that cannot use a GPU.
     """
     if with_gpus or "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
@@ -72,7 +75,11 @@ def explain(error: Exception) -> str:
 
 
 def check(jobs: Sequence[tuple[dict[str, Any], bool]], setting: Setting, out: Connection) -> None:
-    """For each record, send the checksums of its plugins, or a new config's fault."""
+    """Send the plugin checksums of each record to `out`, or an error message if it fails.
+
+    Each job is a record and a flag that marks a new run. The config of a new run is also built and
+    tested on one batch.
+    """
     with open(os.devnull, "w") as nowhere:  # noqa: PTH123
         for stream in (1, 2):
             os.dup2(nowhere.fileno(), stream)
@@ -92,6 +99,7 @@ def check(jobs: Sequence[tuple[dict[str, Any], bool]], setting: Setting, out: Co
 def work(
     folder: RunFolder, record: dict[str, Any], paths: dict[str, Any], setting: Setting
 ) -> None:
+    """Lock the run's folder and complete the run, redirecting all output to its log."""
     folder.path.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(folder.path / ".lock", blocking=False), folder.log.open("a") as log:

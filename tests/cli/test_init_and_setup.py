@@ -62,7 +62,7 @@ def test_setup_uses_uv_where_there_is_no_pip(commands, monkeypatch):
 
 
 def test_setup_is_not_ready_if_no_model_loads(monkeypatch, capsys):
-    monkeypatch.setattr(setup, "_TRIAL", "raise SystemExit(1)")
+    monkeypatch.setattr(setup, "_LOAD_CHECK", "raise SystemExit(1)")
     assert main(["setup"]) == 1
     out, err = capsys.readouterr()
     assert "ready" not in out and "a model does not load" in err

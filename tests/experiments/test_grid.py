@@ -39,7 +39,7 @@ def test_a_broken_config_fails_alone(tmp_path):
         ("{ models: { a: {} }, datasets: { d: 'x' }, seeds: [1.5] }", "seeds.0: .* valid integer"),
         ("{ models: { a: {} }, datasets: { d: 'x' }, seeds: [1, 1] }", "listed twice"),
         ("{ models: { '../a': {} }, datasets: { d: 'x' } }", "names a folder"),
-        ("{ models: { majority: {} }, datasets: { d: 'x' } }", "is kept"),
+        ("{ models: { majority: {} }, datasets: { d: 'x' } }", "is reserved"),
         (
             "{ models: { a: {} }, datasets: { d: { file: 'x' } } }",
             "datasets.d.path: Field required",

@@ -1,1 +1,1 @@
-"""From runs to the report."""
+"""Builds a report from finished runs."""

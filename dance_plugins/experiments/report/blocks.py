@@ -1,4 +1,4 @@
-"""The parts of a document, and the same document as Markdown or as one HTML page."""
+"""The building blocks of a report, and their rendering as Markdown or as one HTML page."""
 
 import base64
 import re
@@ -45,7 +45,8 @@ class Picture:
 
 Block = Heading | Table | Picture | str
 
-# An underscore between two letters is no emphasis, and model names have many.
+# An underscore between two letters does not mark emphasis. Such underscores are common in model
+# names, so they are not escaped.
 _MARKUP = re.compile(r"[\\`*<>\[\]|&~$]|(?<![^\W_])_|_(?![^\W_])")
 
 

@@ -1,4 +1,4 @@
-"""What the report says: a summary laid out as headings, tables and pictures."""
+"""Lays out a report's summary data as headings, paragraphs, tables and figures."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -20,15 +20,16 @@ _ORDERS = {"as_written": "as written", "reversed": "with the clauses reversed"}
 _SETTINGS = {"A": "all items", "B": "a majority agrees", "C": "B, where no label is none"}
 
 _METHOD = (
-    "Scores are in percent. In brackets is the 95% interval of a bootstrap over source documents. "
-    "p is from a two-sided paired permutation test over documents, and is not corrected for the "
-    "number of comparisons. {seeds} The paper's protocol is the mean and the deviation over 16 "
-    "samples of 90% of the pairs."
+    "Scores are in percent. Parentheses give the 95% confidence interval from a bootstrap over "
+    "source documents. The p-values come from a two-sided paired permutation test over documents, "
+    "and are not corrected for multiple comparisons. {seeds} The paper's protocol reports the mean "
+    "and standard deviation over 16 samples of 90% of the pairs."
 )
 _SEEDS = {
-    "averaged": "A model with several seeds has the mean of their scores, and its intervals and "
-    "tests include the variation between them. With one seed, they cover only the test set.",
-    # Reports of version 0.3 and earlier.
+    "averaged": "The score of a model with several seeds is the mean over the seeds, and its "
+    "intervals and tests include the variation between them. With one seed, they cover only the "
+    "sampling of the test set.",
+    # This applies to reports written by version 0.3 or earlier.
     "pooled": "Several seeds of a model are pooled, and their variation is not included.",
 }
 
@@ -40,7 +41,7 @@ def describe_method(report: _Data) -> str:
 def lay_out(report: _Data) -> list[Block]:
     blocks: list[Block] = []
     if report["unfinished"]:
-        blocks.append(f"Unfinished, and so left out: {', '.join(report['unfinished'])}.")
+        blocks.append(f"Unfinished runs are left out: {', '.join(report['unfinished'])}.")
     for name, dataset in report["datasets"].items():
         blocks += [Heading(name), *_scores(dataset, report["split"], report["published"].get(name))]
         blocks += _pictures(name, dataset)
@@ -65,7 +66,7 @@ def _interval(score: _Data, sign: str = "") -> str:
 
 
 def paired_test(dataset: _Data, first: str, second: str) -> list[str]:
-    """The difference in macro-F1 with its interval, and p, as two cells of a table."""
+    """Return two table cells: the difference in macro-F1 with its interval, and the p-value."""
     difference = comparison(dataset, first, second)
     p = difference["p"]
     return [_interval(difference, "+"), "under 0.001" if p < 0.001 else f"{p:.3f}"]
@@ -132,13 +133,13 @@ def _pictures(name: str, dataset: _Data) -> Iterator[Block]:
     draw = partial(pictures.heat_map, f1, list(models), labels, "", "")
     yield Picture(f"{name}/f1", "F1 by connective, in percent.", draw)
     curves = {model: [run["curves"] for run in facts["runs"]] for model, facts in trained.items()}
-    caption = "Learning curves, a line for each seed. Every pair weighs the same here."
+    caption = "Learning curves, with one line per seed. All pairs have equal weight here."
     yield Picture(f"{name}/curves", caption, partial(pictures.learning_curves, curves))
     bins = {model: facts["calibration"]["bins"] for model, facts in trained.items()}
-    caption = "Calibration of the first choice. A dot's area is its share of the pairs."
+    caption = "Calibration of the top prediction. A dot's area shows its share of the pairs."
     yield Picture(f"{name}/calibration", caption, partial(pictures.reliability, bins))
     for model, facts in trained.items():
-        caption = f"{model}: each gold label's pairs by prediction, in percent."
+        caption = f"{model}: confusion matrix, in percent of each gold label's pairs."
         yield _confusion(f"{name}/confusion/{model}", caption, facts["confusion"], labels)
     for model, facts in trained.items():
         for number, example in enumerate(facts["examples"], start=1):
@@ -158,11 +159,11 @@ def _confusion(
 
 def _explanation(name: str, model: str, example: _Data) -> Iterator[Picture]:
     explanation = example["explanation"]
-    says = f'{model} says "{example["label"]}" for this model-written pair.'
+    says = f'{model} predicts "{example["label"]}" for this model-written pair.'
     if "alignment" in explanation:
         words = explanation["first"]["words"], explanation["second"]["words"]
         draw = partial(pictures.heat_map, explanation["alignment"], *words, "first", "second")
-        yield Picture(name, f"{says} A row is a word's alignment, in percent.", draw)
+        yield Picture(name, f"{says} Each row shows a word's alignment, in percent.", draw)
     elif explanation.get("first", {}).get("attention"):
         caption = f"{says} The subject is orange and the anchor blue; arcs show the attention."
         yield Picture(name, caption, partial(pictures.anchor_graphs, explanation))
@@ -185,8 +186,9 @@ def _paired_tests(datasets: _Data, compared: Sequence[Sequence[str]]) -> Table:
 def _transfer(number: int, transfer: _Data) -> Iterator[Block]:
     labels, pairs = transfer["labels"], transfer["pairs"]
     yield (
-        f"The model {transfer['model']} on the {pairs:,} pairs of {transfer['data']}: the most "
-        "frequent patterns of the writer's connective and the model's, in percent of the pairs."
+        f"The model {transfer['model']} was applied to the {pairs:,} pairs of {transfer['data']}. "
+        "The table lists the most frequent combinations of the writer's connective and the "
+        "predicted one, in percent of the pairs."
     )
     header, columns = [], []
     for order, counts in transfer["orders"].items():
@@ -196,7 +198,7 @@ def _transfer(number: int, transfer: _Data) -> Iterator[Block]:
         columns.append([_percent(n / pairs) for n in [*dict(commonest).values(), np.trace(counts)]])
     yield Table(header, list(zip(*columns, strict=True)))
     for order, counts in transfer["orders"].items():
-        caption = f"Each observed connective's pairs {_ORDERS[order]}, in percent."
+        caption = f"Predictions for the pairs {_ORDERS[order]}, in percent of each row."
         name = f"transfer-{number}-{order}"
         yield _confusion(name, caption, counts, labels, "observed", "predicted")
 
@@ -212,7 +214,7 @@ def _raters(raters: _Data) -> Iterator[Block]:
     sides = {"raters": "Raters'", "model": "Model's"}
     if raters["settings"]["A"]["model"] is None:
         del sides["model"]
-        text += " No model's predictions were given, so C leaves out no item on their account."
+        text += " No model's predictions were given, so they exclude no item from setting C."
     yield text
     scores = {"macro_f1": "macro-F1", "accuracy": "accuracy"}
     yield Table(

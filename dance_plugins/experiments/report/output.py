@@ -1,4 +1,4 @@
-"""Writing a report's files."""
+"""Writes a report's files."""
 
 import re
 from collections.abc import Sequence
@@ -45,13 +45,11 @@ def write_report(
 
 def _check_inside(out: Path, name: str) -> None:
     if ".." in Path(name).parts or "\0" in name:
-        raise input_error(
-            out, None, f"a dataset or a model has a name that no file can have: {name}"
-        )
+        raise input_error(out, None, f"a dataset or model name is not a valid file name: {name}")
 
 
 def insert_tables(report: dict[str, Any], blocks: Sequence[Block], path: Path) -> None:
-    """Put the tables between the two marks in a Markdown or a LaTeX file."""
+    """Replace the text between the two marker comments of a Markdown or LaTeX file with tables."""
     text = decode(path.read_bytes(), str(path))
     line_end = "\r\n" if "\r\n" in text else "\n"
     if path.suffix.lower() == ".tex":
@@ -63,8 +61,8 @@ def insert_tables(report: dict[str, Any], blocks: Sequence[Block], path: Path) -
     region = re.compile(f"(?<={start}).*?(?={end})", re.DOTALL)
     text, found = region.subn(lambda _: f"\n\n{tables}\n".replace("\n", line_end), text)
     if not found:
-        raise input_error(path, None, f"mark the tables' place with {start} and {end}")
-    Outputs(force=True).write({path: text})  # The marks are the user's consent.
+        raise input_error(path, None, f"mark where the tables go with {start} and {end}")
+    Outputs(force=True).write({path: text})  # The markers permit changing the user's file.
 
 
 def read_published(path: Path) -> dict[str, dict[str, float]]:

@@ -1,4 +1,4 @@
-"""A dataset's scores as a paper prints them: in LaTeX, with booktabs, and as CSV."""
+"""Formats a dataset's scores for a paper, as LaTeX (booktabs) tables and as CSV."""
 
 import statistics
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,11 @@ _SCORES = {"accuracy": "Accuracy", "macro_f1": "Macro-F1"}
 
 
 def _over_seeds(model: Mapping[str, Any], score: str) -> tuple[float, float | None]:
-    """The report's own figure in percent, and the sample deviation if there are several seeds."""
+    """Return the mean score and the sample standard deviation over seeds, both in percent.
+
+    The mean is the value shown in the report. The deviation is `None` unless there are several
+    seeds.
+    """
     by_seed = {
         "accuracy": model.get("accuracy_by_seed"),
         "macro_f1": [run["macro_f1"] for run in model.get("runs", ())],
@@ -38,7 +42,7 @@ def csv_rows(dataset: Mapping[str, Any]) -> list[list[Any]]:
 
 
 def to_latex(name: str, report: Mapping[str, Any]) -> str:
-    """A dataset's tables: the scores, F1 by label, and any paired tests that were asked for."""
+    """Return a dataset's LaTeX tables: the scores, F1 by label and any requested paired tests."""
     dataset, split = report["datasets"][name], report["split"]
     models = in_order(dataset)
     scores = [
@@ -52,9 +56,9 @@ def to_latex(name: str, report: Mapping[str, Any]) -> str:
     ]
     where = f"on the {dataset['pairs'][split]:,} {split} pairs of {_text(name)}, in percent"
     header = ["Model", "Seeds", *_SCORES.values(), f"Over {BASELINE}", "$p$"]
-    test = r"The difference in macro-F1 has its 95\% interval and a paired permutation test."
+    test = r"Differences in macro-F1 have 95\% intervals; $p$ is from a paired permutation test."
     tables = [
-        _table(header, scores, f"Scores {where}: the mean and the deviation over seeds. {test}"),
+        _table(header, scores, f"Scores {where}: mean and standard deviation over seeds. {test}"),
         _table(["Label", *map(_text, models)], by_label, f"F1 by label {where}."),
     ]
     compared = [
@@ -77,7 +81,11 @@ def _cell(model: Mapping[str, Any], score: str) -> str:
 
 
 def _text(text: str) -> str:
-    """In braces, so that a leading "[" or "*" is no argument of the line break before it."""
+    """Escape text for LaTeX.
+
+    Text that starts with "[" or "*" is wrapped in braces, so that LaTeX does not read it as an
+    argument of the preceding line break.
+    """
     escaped = unicode_to_latex(
         printable(text), unknown_char_policy="unihex", unknown_char_warning=False
     )

@@ -1,4 +1,4 @@
-"""The report's pictures, as SVG."""
+"""Draws the report's figures as SVG."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,14 +12,14 @@ from matplotlib.ticker import MaxNLocator
 from dance_plugins.storage.figures import as_svg
 
 _BLUE, _ORANGE, _GREY = "#0b63b6", "#c75b00", "#6a737d"
-_PANELS_A_ROW = 4
+_PANELS_PER_ROW = 4
 
 
 @as_svg
 def heat_map(
     shares: Any, rows: Sequence[str], columns: Sequence[str], row_title: str, column_title: str
 ) -> Figure:
-    """A table of shares from 0 to 1, written in percent."""
+    """Draw a matrix of proportions between 0 and 1, labelling each cell in percent."""
     cell = 0.36 if len(columns) <= 12 else 0.29
     width = cell * len(columns) + 0.07 * max(map(len, rows)) + 0.7
     height = cell * len(rows) + 0.055 * max(map(len, columns)) + 0.7
@@ -43,8 +43,8 @@ def heat_map(
 
 
 def _panels(names: Sequence[str], x_title: str, y_title: str) -> tuple[Figure, list[Axes]]:
-    """A panel for each model, since many lines in one cannot be told apart."""
-    columns = min(len(names), _PANELS_A_ROW)
+    """Create one panel per model, because many lines in one plot are hard to tell apart."""
+    columns = min(len(names), _PANELS_PER_ROW)
     rows = math.ceil(len(names) / columns)
     figure = Figure((2.3 * columns + 0.8, 1.9 * rows + 0.8))
     grid = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False)
@@ -60,7 +60,7 @@ def _panels(names: Sequence[str], x_title: str, y_title: str) -> tuple[Figure, l
 
 @as_svg
 def learning_curves(curves: Mapping[str, Sequence[Mapping[str, Sequence[float]]]]) -> Figure:
-    """Macro-F1 by epoch, for each model and each of its seeds."""
+    """Plot macro-F1 by epoch for each model and seed."""
     figure, panels = _panels(list(curves), "epoch", "macro-F1 (%)")
     lines = {}
     for axes, seeds in zip(panels, curves.values(), strict=True):
@@ -75,14 +75,14 @@ def learning_curves(curves: Mapping[str, Sequence[Mapping[str, Sequence[float]]]
 
 @as_svg
 def reliability(bins: Mapping[str, Sequence[Mapping[str, float]]]) -> Figure:
-    figure, panels = _panels(list(bins), "probability given (%)", "right (%)")
+    figure, panels = _panels(list(bins), "confidence (%)", "accuracy (%)")
     for axes, points in zip(panels, bins.values(), strict=True):
-        said, right, share = (
+        confidence, accuracy, share = (
             100 * np.array([point[key] for point in points])
             for key in ("confidence", "accuracy", "share")
         )
         axes.plot([0, 100], [0, 100], "--", color=_GREY, linewidth=1)
-        axes.scatter(said, right, s=3 + 4 * share, color=_BLUE, alpha=0.8)
+        axes.scatter(confidence, accuracy, s=3 + 4 * share, color=_BLUE, alpha=0.8)
     return figure
 
 
@@ -96,7 +96,7 @@ def anchor_graphs(explanation: Mapping[str, Any]) -> Figure:
 
 
 def _positions(words: Sequence[str]) -> np.ndarray:
-    """The left edge of each word's room, and the right edge of the last, in characters."""
+    """Return the left edge of each word's slot and the right edge of the last, in characters."""
     return np.cumsum([0, *(max(len(word) + 2, 8) for word in words)])
 
 
@@ -108,7 +108,7 @@ def _draw_clause(axes: Axes, clause: Mapping[str, Any]) -> None:
         colour = _ORANGE if subject else _BLUE if anchor else _GREY
         box = {"boxstyle": "round", "fc": "white", "ec": colour if subject or anchor else "none"}
         axes.text(x[i], 0, word, ha="center", va="center", color=colour, bbox=box)
-    # An arc stands one level above the highest of those under it.
+    # Each arc is drawn one level above the highest arc that it overlaps.
     levels: dict[tuple[int, int], int] = {}
     for edge in sorted(clause["attention"], key=lambda edge: abs(edge["from"] - edge["to"])):
         start, end, weight = edge["from"], edge["to"], edge["weight"]

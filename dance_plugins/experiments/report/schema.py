@@ -1,4 +1,4 @@
-"""What a stored report must hold to be laid out again."""
+"""The fields that a stored `report.json` must contain in order to be rendered again."""
 
 from typing import Any, Literal
 
@@ -71,7 +71,7 @@ class _Dataset(BaseModel):
         if BASELINE not in self.models:
             raise ValueError(f"the baseline {BASELINE} is missing")
         if any({len(m.f1), len(m.confusion)} != {len(self.labels)} for m in self.models.values()):
-            raise ValueError("the scores do not fit the labels")
+            raise ValueError("the scores do not match the number of labels")
         return self
 
 

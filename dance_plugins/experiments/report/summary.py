@@ -1,4 +1,4 @@
-"""From runs to every figure of the report, as plain data. It holds no text of the datasets."""
+"""Computes all of the report's numbers as plain data that contains no text from the datasets."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ from dance_plugins.experiments.grid import BASELINE, MAJORITY
 from dance_plugins.experiments.run_scores import RunScores
 
 REPORT_FORMAT = "dance-report", 1
-_KEPT_OF_A_RUN = ("seed", "seconds", "best_epoch", "curves", "versions", "machine")
+_RUN_FIELDS = ("seed", "seconds", "best_epoch", "curves", "versions", "machine")
 
 
 def summarize(runs: Sequence[RunScores], split: str) -> dict[str, Any]:
@@ -42,7 +42,9 @@ def summarize(runs: Sequence[RunScores], split: str) -> dict[str, Any]:
 
 def _dataset(name: str, models: dict[str, list[RunScores]], split: str) -> dict[str, Any]:
     if BASELINE not in models:
-        raise DanceError(f"{name} has no finished run of {BASELINE}, the baseline of every score")
+        raise DanceError(
+            f"{name} has no finished run of {BASELINE}, which is the required baseline"
+        )
     reference = models[BASELINE][0]
     for runs in models.values():
         runs.sort(key=lambda run: run.record["seed"])
@@ -61,7 +63,7 @@ def _dataset(name: str, models: dict[str, list[RunScores]], split: str) -> dict[
         for model in answers
     }
     for model, runs in models.items():
-        summaries[model] |= _of_runs(runs, test, model)
+        summaries[model] |= _summarize_runs(runs, test, model)
     return {
         "labels": test.labels,
         "equal_labels": test.equal_labels,
@@ -80,7 +82,11 @@ def _dataset(name: str, models: dict[str, list[RunScores]], split: str) -> dict[
 
 
 def _data_facts(run: RunScores) -> dict[str, Any]:
-    """The facts about each split. Version 0.3 counted labels before the reader's `rename`."""
+    """Return the checksum and label counts of each split.
+
+    Records written by version 0.3 count the labels before the reader applies `rename`, so their
+    labels are renamed here.
+    """
     rename = run.record["config"].get("dataset_reader", {}).get("rename", {})
     data = {}
     for split, facts in run.record["data"].items():
@@ -110,7 +116,7 @@ def _check_comparable(runs: Sequence[RunScores], reference: RunScores, split: st
             cause = f"it differs from {runs[0].origin} in more than its seed"
         else:
             continue
-        raise input_error(run.origin, None, f"{cause}; report them apart")
+        raise input_error(run.origin, None, f"{cause}; report them separately")
 
 
 class _Split:
@@ -131,12 +137,13 @@ class _Split:
             answers = [run.splits[split].answers(self.labels) for run in runs]
             for run, answer in zip(runs, answers, strict=True):
                 if not np.array_equal(answer[:2], [documents, gold]):
-                    cause = f"its gold labels are not those of {reference.origin}"
+                    cause = f"its gold labels differ from those of {reference.origin}"
                     raise input_error(run.origin, None, cause)
             predicted = np.array([answer[2] for answer in answers])
             self.answers[model] = Answers(documents, gold, predicted, len(self.labels))
 
     def always(self, label: str) -> Answers:
+        """Return the predictions of a classifier that always predicts `label`."""
         answers = self.answers[BASELINE]
         return replace(answers, predicted=np.full((1, len(answers.gold)), self.labels.index(label)))
 
@@ -165,7 +172,7 @@ class _Split:
         }
 
 
-def _of_runs(runs: Sequence[RunScores], split: _Split, model: str) -> dict[str, Any]:
+def _summarize_runs(runs: Sequence[RunScores], split: _Split, model: str) -> dict[str, Any]:
     answers = split.answers[model]
     seeds = [seed.confusion for seed in answers.seeds]
     return {
@@ -173,7 +180,7 @@ def _of_runs(runs: Sequence[RunScores], split: _Split, model: str) -> dict[str, 
         "training_pairs": sum(runs[0].record["data"]["train"]["labels"].values()),
         "accuracy_by_seed": [float(split.accuracy(confusion)) for confusion in seeds],
         "runs": [
-            {key: run.record[key] for key in _KEPT_OF_A_RUN}
+            {key: run.record[key] for key in _RUN_FIELDS}
             | {"macro_f1": float(split.macro_f1(confusion))}
             for run, confusion in zip(runs, seeds, strict=True)
         ],
@@ -182,7 +189,7 @@ def _of_runs(runs: Sequence[RunScores], split: _Split, model: str) -> dict[str, 
 
 
 def comparison(dataset: Mapping[str, Any], first: str, second: str) -> dict[str, float]:
-    """How far the model `first` is above `second` in a dataset's summary."""
+    """Return the macro-F1 of `first` minus that of `second`, with its interval and p-value."""
     for entry in dataset["comparisons"]:
         if (entry["first"], entry["second"]) == (first, second):
             return entry

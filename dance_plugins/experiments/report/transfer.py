@@ -1,4 +1,7 @@
-"""The writers' connectives against those of a model from other text: Table 4 of Gao et al."""
+"""Compares the writers' connectives with the predictions of a model trained on other text.
+
+This corresponds to Table 4 of Gao et al. (2021).
+"""
 
 from collections import Counter
 from typing import Any
@@ -16,7 +19,10 @@ _BATCH_SIZE = 64
 
 
 def observed_against_predicted(archive: str, data_path: str, layout: Layout) -> dict[str, Any]:
-    """Count both orders of each pair, since DeSSE leaves a fronted clause first."""
+    """Count the observed and predicted connectives, with each pair's clauses in both orders.
+
+    Both orders are needed because DeSSE keeps a fronted clause in first position.
+    """
     pairs = read_pairs(data_path, layout)
     for pair in pairs:
         if pair.label is None:
