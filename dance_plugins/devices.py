@@ -1,4 +1,4 @@
-"""The one place where a device is chosen. A device is a GPU's number, or `CPU`."""
+"""Device selection for the whole package. A device is the index of a GPU, or `CPU`."""
 
 import logging
 import multiprocessing
@@ -19,14 +19,17 @@ _DEFAULT: ContextVar[int | None] = ContextVar("default_device", default=None)
 
 
 def parse_device(name: str) -> int | None:
-    """Read `cpu`, `cuda`, `cuda:1`, or `auto`, which is None."""
+    """Convert `cpu`, `cuda` or `cuda:N` to a device, and `auto` to None."""
     if (found := _NAME.fullmatch(name.lower())) is None:
         raise ValueError(f"{name!r} is none of auto, cpu, cuda and cuda:N")
     return {"auto": None, "cpu": CPU}.get(found[0], int(found[1] or 0))
 
 
 def choose_device(wanted: int | None = None) -> int:
-    """The device that is asked for, which must work; or else the first GPU, if it works."""
+    """Return the requested device, or raise a `DanceError` if it does not work.
+
+    If no device is requested, return the first GPU if it works, and otherwise the CPU.
+    """
     wanted = _DEFAULT.get() if wanted is None else wanted
     if wanted is not None and wanted < 0:
         return CPU
@@ -39,7 +42,7 @@ def choose_device(wanted: int | None = None) -> int:
 
 @contextmanager
 def default_device(device: int | None) -> Iterator[None]:
-    """Within the block, parts that have no device argument, such as benepar, use `device`."""
+    """Use `device` within the block for components without a device argument, such as benepar."""
     earlier = _DEFAULT.set(device)
     try:
         yield
@@ -78,7 +81,11 @@ def _best_device() -> int:
 
 
 def _fault(gpu: int) -> str | None:
-    """Only a real computation shows that the driver and the card suit this build of PyTorch."""
+    """Return the reason why a GPU cannot be used, or None if it works.
+
+    This runs a small computation, which is the only way to confirm that the driver and the card are
+    compatible with this build of PyTorch.
+    """
     import torch
 
     if gpu >= (count := torch.cuda.device_count()):

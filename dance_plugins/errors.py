@@ -1,4 +1,4 @@
-"""Errors that users can mend. Commands print their message and no traceback."""
+"""Errors that users can fix. Commands print the message without a traceback."""
 
 import os
 import re
@@ -7,27 +7,33 @@ USE_START_FROM = (
     "To fine-tune, set start_from:: 'model.tar.gz' in the config, which matches words, relations "
     "and labels by name."
 )
-# What could move a terminal's cursor, reorder a line, or make XML malformed.
+# Characters that could move a terminal's cursor, reorder a line, or make XML malformed.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
-    """A user's text on one line, with each control character spelled out."""
+    """Escape the control characters in a user's text, so that it prints safely on one line."""
     return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 class DanceError(Exception):
-    """A fault in the input or the set-up. The message says what to do next."""
+    """An error in the input or the installation. The message says how to fix it.
+
+    # Parameters
+
+    message : `str`, required
+        The message for the user, passed as a positional argument.
+    """
 
 
 def input_error(path: str | os.PathLike[str], line: int | None, cause: str) -> DanceError:
-    """Build the error for a fault in a file, in the form `path:line: cause`."""
+    """Build an error about a file, with a message of the form `path:line: cause`."""
     place = os.fspath(path) if line is None else f"{os.fspath(path)}:{line}"
     return DanceError(printable(f"{place}: {cause}"))
 
 
 def as_user_error(error: Exception, name: str) -> DanceError:
-    """Describe any error that arose in the work on the document `name`."""
+    """Convert any error raised while processing the document `name` to a `DanceError`."""
     if isinstance(error, DanceError):
         return error
     cause = f"DAnCE failed on this document ({type(error).__name__}: {error}); please report this"
@@ -41,5 +47,5 @@ def describe_os_error(error: OSError) -> str:
 
 
 def close_broken_stdout() -> None:
-    """Python would complain of the broken pipe once more as it exits."""
+    """Redirect stdout to the null device, so Python does not report the broken pipe at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

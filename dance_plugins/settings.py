@@ -5,12 +5,12 @@ from pathlib import Path
 
 VERSION = "0.3.0"
 DEFAULT_SPACY_MODEL = "en_core_web_md"
-# The parser's own table gives "but", "never" and "cold" one vector. This one is not pruned.
+# The parser's pruned vectors give "but", "never" and "cold" the same vector. These are not pruned.
 DEFAULT_VECTORS = "en_core_web_lg"
 DEFAULT_BENEPAR_MODEL = "benepar_en3"
 DEFAULT_TRANSFORMER = "distilbert/distilroberta-base"
 MODERN_BERT = "answerdotai/ModernBERT-base"
-# The commits on huggingface.co of the models that the configs name.
+# The huggingface.co commits of the models that the configs use.
 PINNED_REVISIONS = {
     DEFAULT_TRANSFORMER: "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
@@ -26,18 +26,18 @@ _CONFIG_DEFAULTS = {
 
 
 def config_variables() -> dict[str, str]:
-    """The variables that the configs read. Jsonnet's `std.extVar` has no default."""
+    """Return the variables that the configs read, with defaults, which `std.extVar` lacks."""
     return {name: os.environ.get(name) or default for name, default in _CONFIG_DEFAULTS.items()}
 
 
 def cache_dir() -> Path:
-    """The user's cache: `DANCE_CACHE_DIR`, or `dance` in the usual cache folder."""
+    """Return `DANCE_CACHE_DIR` if it is set, or else `dance` in the user's cache folder."""
     if folder := os.environ.get("DANCE_CACHE_DIR"):
         return Path(folder).expanduser()
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "dance"
 
 
 def data_dir() -> Path | None:
-    """Where named data is looked for first."""
+    """Return `DANCE_DATA_DIR`, the first folder to search for named datasets, if it is set."""
     folder = os.environ.get("DANCE_DATA_DIR")
     return Path(folder).expanduser() if folder else None

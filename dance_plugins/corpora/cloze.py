@@ -1,4 +1,4 @@
-"""A pair as one text with a blank where the connective goes, in a language model's word pieces."""
+"""Formats a pair as a cloze input: word pieces with a blank in place of the connective."""
 
 import logging
 from collections.abc import Sequence
@@ -17,11 +17,14 @@ JOINS = ("clauses", "sentences")
 
 
 class ClozeWriter:
-    """Writes "I stayed in <mask> it was raining.", or for sentences "It rained. <mask>, I left."
+    """Turns pairs into the word piece ids of a text with a blank for the connective.
 
-    With `context`, a pair's `before` and `after` stand around that, and two clauses that come with
-    their sentence are read as it was written. Every label gets the same form. Without `normalize`,
-    the sides are left as they are, with only the blank and a space between them.
+    Clauses become "I stayed in <mask> it was raining.", and sentences become "It rained. <mask>, I
+    left." The format is the same for every label.
+
+    If `context` is true, the pair's `before` and `after` text is added, and two clauses that come
+    with their original sentence keep its wording. If `normalize` is false, the sides are unchanged,
+    and only the blank and a space separate them.
     """
 
     def __init__(
@@ -36,7 +39,7 @@ class ClozeWriter:
         self._tokenizer = tokenizer
         tokenizer.no_padding()
         tokenizer.no_truncation()
-        tokenizer.encode_special_tokens = True  # A "<mask>" in the user's text is text.
+        tokenizer.encode_special_tokens = True  # Treat "<mask>" in the input as ordinary text.
         sample = tokenizer.encode("a")
         words = [i for i, special in enumerate(sample.special_tokens_mask) if not special]
         self.opening, self.closing = sample.ids[: words[0]], sample.ids[words[-1] + 1 :]
@@ -51,13 +54,13 @@ class ClozeWriter:
         return [self._join(pair, *map(self._encode, self.halves(pair))) for pair in pairs]
 
     def halves(self, pair: Pair) -> tuple[str, str]:
-        """The text on each side of the blank."""
+        """Return the text before the blank and the text after it."""
         if not self._normalize:
             before, after = (pair.before, pair.after) if self._context else ("", "")
             return f"{before} {pair.first}".strip(), " " + f"{pair.second} {after}".strip()
         if self._context and pair.written and not self._sentences:
             text, start, end = pair.written
-            # The writer's comma would give away the writer's connective.
+            # Remove the original comma, which would reveal the original connective.
             left = plain_form(text[:start]).rstrip(" ,;")
             right = " " + plain_form(text[end:]).lstrip(" ,")
         else:
@@ -76,7 +79,7 @@ class ClozeWriter:
         return self._tokenizer.encode(text, add_special_tokens=False).ids
 
     def _in_mid_sentence(self, clause: str) -> str:
-        """Lower the first letter, unless it is "I", an acronym or a name."""
+        """Lowercase the first letter, unless the first word is "I", an acronym or a name."""
         word = clause.partition(" ")[0].partition("'")[0]
         is_mostly_a_name = len(self._encode(f" {word.lower()}")) > len(self._encode(f" {word}"))
         if word == "I" or word[1:] != word[1:].lower() or is_mostly_a_name:

@@ -20,7 +20,7 @@ def split_line(line: str, delimiter: str) -> list[str]:
 def read_records(
     numbered_lines: Iterator[Line], delimiter: str, path: str, skip_comments: bool
 ) -> Iterator[tuple[list[str], Place, list[str]]]:
-    """Yield each record's cells, its place, and its lines. A quoted cell may span lines."""
+    """Yield each record's cells, location and source lines. A quoted cell may span lines."""
     lines = peekable(numbered_lines)
     taken: list[Line] = []
 
@@ -46,7 +46,7 @@ def read_records(
             if delimiter != "\t":
                 raise place.error(_explain(error)) from None
             cells = None
-        # Most programs write TSV with no quoting, so a quote may just be a part of the text.
+        # Most programs write TSV without quoting, so a quotation mark may be part of the text.
         if cells is None or (delimiter == "\t" and any("\t" in cell for cell in cells)):
             lines.prepend(*taken[1:])
             del taken[1:]
@@ -56,5 +56,5 @@ def read_records(
 
 def _explain(error: csv.Error) -> str:
     if "limit" in str(error):
-        return "a cell is far past the limit on clause length, or its quote is never closed"
+        return "a cell far exceeds the limit on clause length, or its quote is never closed"
     return 'a quoted cell is not closed properly; write a quote inside a cell as ""'

@@ -27,7 +27,11 @@ _ONE_IN_VALIDATION = 10
 
 
 def read_desse(label_count: int, split: str) -> list[Pair]:
-    """Read a split. DeSSE has no validation file, so a tenth of train's source sentences is."""
+    """Read one split of DeSSE.
+
+    DeSSE has no validation file, so a tenth of the training file's source sentences are held out
+    for validation.
+    """
     part = "test" if split == "test" else "train"
     pairs = read_desse_file(FILES.file(f"ANNESE_{part}_fix_{label_count}.csv"))
     if split == "test":
@@ -44,12 +48,12 @@ def read_desse_file(path: str | os.PathLike[str]) -> list[Pair]:
 
 
 def read_student_sentences() -> list[str]:
-    """Read the students' sentences as they wrote them. Some of them are run-ons."""
+    """Read the students' original sentences, some of which are run-ons."""
     with open_text(_SENTENCES.file("train.complex", "student_sentences.txt")) as file:
         return [line.strip() for line in file if line.strip()]
 
 
 def _in_validation(pair: Pair) -> bool:
-    # A hash, so that DeSSE-5 and DeSSE-8 put a source sentence on the same side.
+    # Hashing ensures that DeSSE-5 and DeSSE-8 assign a source sentence to the same split.
     digest = hashlib.sha256(str(pair.source).encode()).digest()
     return int.from_bytes(digest[:8]) % _ONE_IN_VALIDATION == 0

@@ -16,10 +16,11 @@ _COLUMNS = ("doc", "unit1_txt", "unit2_txt", "dir")
 LABEL_COLUMNS = ("orig_label", "label")
 NO_LABEL = ("", "_")
 _DIRECTIONS = ("1<2", "1>2", "_")  # The last is for a relation that has no direction.
-_GAP = "<*>"  # Where a unit is interrupted.
-_BLANKED = re.compile(r"[_ ]+")  # Licensed corpora have an underscore for each character.
+_GAP = "<*>"  # Marks the gap in a discontinuous unit.
+_BLANKED = re.compile(r"[_ ]+")  # Licensed corpora replace each character with an underscore.
 _EMPTY_UNIT = "..."  # A model needs at least one token on each side.
-# The texts are split into words, and the models are trained on text as it is written.
+# Matches the spaces that tokenization added. The files are tokenized, but the models are trained on
+# untokenized text.
 _SPLIT_OFF = re.compile(r" (?=(?:[,.;:!?%)\]]|n['’]t|['’](?:s|re|ve|ll|d|m))(?: |$))|(?<=[(\[$]) ")
 
 
@@ -30,12 +31,13 @@ def read_relations(
     direction: str = "text",
     rename: Mapping[str, str] | None = None,
 ) -> list[Pair]:
-    """Read the relations whose `rel_type` is among `relation_types`; by default, all.
+    """Read the relations whose `rel_type` is in `relation_types`, or all of them by default.
 
-    `level` cuts a label such as `contingency.cause.reason` to so many parts. With the `direction`
-    "text" the units keep the order of the text. With "arguments" they change places where `dir`
-    is `1>2`, and with "label" the direction is added to the label. `rename` changes labels once
-    they are cut. Labels are optional.
+    `level` truncates a label such as `contingency.cause.reason` to that number of parts, and
+    `rename` then maps the truncated labels to new names. Labels are optional.
+
+    If `direction` is "text", the units stay in text order. If it is "arguments", they are swapped
+    where `dir` is `1>2`. If it is "label", the direction is appended to the label.
     """
     if direction not in ("text", "arguments", "label") or (level is not None and level < 1):
         raise DanceError('direction is "text", "arguments" or "label", and level is 1 or more')
@@ -53,7 +55,7 @@ def read_relations(
 def read_rows(path: str, required: Sequence[str] = ()) -> Iterator[tuple[dict[str, str], Place]]:
     """Yield each relation's cells by column, in the order of the header."""
     with open_text(path) as file:
-        # No cell is quoted: a quotation mark is a word.
+        # The format has no quoting, so a quotation mark is an ordinary token.
         lines = (
             (n, line.rstrip("\n").split("\t")) for n, line in enumerate(file, 1) if line.strip()
         )
@@ -70,12 +72,12 @@ def read_rows(path: str, required: Sequence[str] = ()) -> Iterator[tuple[dict[st
             if not is_whole or any(map(str.strip, cells[len(header) :])):
                 raise place.error(f"{len(cells)} cells where {len(header)} are expected")
             row = dict(zip(header, padded(map(str.strip, cells), ""), strict=False))
-            if row["dir"].lower() != "dir":  # Joined files repeat the header.
+            if row["dir"].lower() != "dir":  # Concatenated files repeat the header.
                 yield row, place
 
 
 def units_of(row: Mapping[str, str], place: Place) -> tuple[str, str]:
-    """The two units of a relation as they were written, in the order of the text."""
+    """Return the untokenized text of a relation's two units, in text order."""
     first, second = (_unit(row[f"unit{n}_txt"], row.get(f"u{n}_raw", "")) for n in (1, 2))
     if all(_BLANKED.fullmatch(unit) for unit in (first, second)):
         raise place.error("the text is blanked; restore it with the shared task's own script")
@@ -83,16 +85,19 @@ def units_of(row: Mapping[str, str], place: Place) -> tuple[str, str]:
 
 
 def _locate(path: Any) -> str:
-    """A relative path is looked for in the data folder too."""
+    """Resolve a path, falling back to the data folder if a relative path does not exist."""
     if not isinstance(path, str | os.PathLike):
-        raise DanceError("a .rels file is named by its path alone")
+        raise DanceError("a .rels file must be given as a plain path")
     folder = data_dir()
     in_folder = folder and not os.path.exists(path) and (folder / path).exists()  # noqa: PTH110
     return os.fspath(folder / path if folder and in_folder else path)
 
 
 def _unit(tokens: str, raw: str) -> str:
-    """The unit as it was written. In some files, the raw column runs on past the unit."""
+    """Return the untokenized text of a unit.
+
+    In some files the raw column extends past the unit, so it is used only if it matches the tokens.
+    """
     tokens, raw = tokens.replace(_GAP, " "), raw.replace(_GAP, " ")
     is_same_text = "".join(raw.split()) == "".join(tokens.split())
     return (raw if is_same_text else _SPLIT_OFF.sub("", tokens)).strip() or _EMPTY_UNIT

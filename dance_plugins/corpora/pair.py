@@ -1,4 +1,4 @@
-"""A pair of clauses, and the checks that every source of pairs shares."""
+"""The `Pair` class, and the validation that all sources of pairs share."""
 
 import sys
 import unicodedata
@@ -12,12 +12,12 @@ from dance_plugins.errors import DanceError, input_error
 from dance_plugins.text.normal_form import check_clause
 
 NO_CONNECTIVE = "none"
-# How DeSSE, the corpus of Malmi et al. and Discovery spell it.
+# The spellings of this label in DeSSE, the corpus of Malmi et al. and Discovery.
 _NO_CONNECTIVE_SPELLINGS = frozenset({"nan", "[no connective]", "no connective", "[no-conn]"})
 
 
 class Place(NamedTuple):
-    """Where a row stands, for messages about it."""
+    """The file and line number of a row, for use in error messages."""
 
     path: str
     line: int
@@ -28,7 +28,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """Reads "first LABEL second". The sides are as the file has them."""
+    """A pair that reads as "first LABEL second". The sides are stored without normalization."""
 
     first: str
     second: str
@@ -38,17 +38,16 @@ class Pair:
     id: str | None = None
     before: str = ""
     after: str = ""
-    """The text around the pair, for a reader that is asked to use it."""
+    """The text before and after the pair, for dataset readers that use context."""
     written: tuple[str, int, int] | None = None
-    """With text around it, a mined pair as its author wrote it, and its connective's offsets."""
+    """The original text and connective offsets of a mined pair that has context."""
 
 
 @lru_cache(maxsize=1024)
 def normalize_label(label: str) -> str | None:
-    """Return a label in lower case without commas or a stop, or None for an empty cell.
+    """Lowercase a label and remove its commas and final punctuation. Return None if it is empty.
 
-    Every spelling of "no connective" becomes `none`, and a connective that is written with
-    underscores gets spaces.
+    Every spelling of "no connective" becomes `none`, and underscores in a connective become spaces.
     """
     visible = "".join(c for c in label if unicodedata.category(c) != "Cf")
     label = " ".join(unicodedata.normalize("NFKC", visible).replace(",", " ").lower().split())
@@ -59,14 +58,20 @@ def normalize_label(label: str) -> str | None:
 
 
 def as_known(label: str, known: Collection[str]) -> str:
-    """Spell a normalized label as a model does. An older archive may have `for_example`."""
+    """Return the spelling of a normalized label that a model's `known` labels use.
+
+    For example, an older archive may use `for_example`.
+    """
     return (
         label if label in known else next((k for k in known if normalize_label(k) == label), label)
     )
 
 
 def get_clause(row: Mapping[str, Any], name: str, place: Place | None = None) -> str:
-    """Take a clause, a string or a spaCy span, from a row, or say what is wrong with it."""
+    """Return the clause in the field `name`, which holds a string or a spaCy span.
+
+    Raises a `DanceError` if the clause is missing or invalid.
+    """
     try:
         if row.get(name) is None:
             raise DanceError("the field is missing")
@@ -96,7 +101,7 @@ def make_pair(row: Mapping[str, Any], place: Place) -> Pair:
 
 
 def get_context(row: Mapping[str, Any], place: Place | None = None) -> dict[str, Any]:
-    """Those of the fields `before`, `after` and `written` that a row gives."""
+    """Return whichever of the fields `before`, `after` and `written` the row provides."""
     context: dict[str, Any] = {
         name: get_clause(row, name, place)
         for name in ("before", "after")

@@ -21,10 +21,11 @@ _SUFFIXES = [
 def read_pair_file(
     path: str | os.PathLike[str], layout: Layout | None = None, ids_file: str | None = None
 ) -> list[Pair]:
-    """Read a file, a file named without its suffix, or all files that a pattern matches.
+    """Read the pairs in a file, or in all files that match a glob pattern.
 
-    With `ids_file`, read the rows whose `id` it lists, in its order. An id that it lists twice
-    gives its pair twice: that is how Malmi et al. oversample.
+    The file's suffix may be omitted. If `ids_file` is given, only the rows whose `id` it lists are
+    read, in the order of that list. An id that is listed twice yields its pair twice, which is how
+    Malmi et al. oversample.
     """
     files = find_files(os.fspath(path))
     rows = (row for file in files for row in read_rows(file, layout or Layout()))
@@ -67,7 +68,7 @@ def _select(rows: Iterator[Row], ids_file: str) -> list[Pair]:
             raise place.error('"id": the field is missing, and a file of ids needs it')
         if (id_ := str(row["id"]).strip()) in wanted:
             if id_ in pair_of:
-                raise place.error(f"the id {id_} stands on an earlier row too")
+                raise place.error(f"the id {id_} also appears on an earlier row")
             pair_of[id_] = make_pair({"source": id_, **row}, place)
     for number, id_ in listed:
         if id_ not in pair_of:

@@ -1,4 +1,4 @@
-"""The rows of a Parquet file, with Hugging Face's integer labels turned into their names."""
+"""Reads the rows of a Parquet file, and converts Hugging Face's integer labels to names."""
 
 import json
 from collections.abc import Iterator
@@ -12,12 +12,12 @@ _MAGIC = b"PAR1"
 
 def is_parquet(path: str) -> bool:
     try:
-        if not Path(path).is_file():  # Reading from a pipe would use up its first bytes.
+        if not Path(path).is_file():  # Reading from a pipe would consume its first bytes.
             return False
         with Path(path).open("rb") as file:
             return file.read(len(_MAGIC)) == _MAGIC
     except OSError:
-        return False  # The text reader reports it.
+        return False  # The text reader reports this error.
 
 
 def parquet_rows(path: str) -> Iterator[dict[str, Any]]:
@@ -41,7 +41,7 @@ def parquet_rows(path: str) -> Iterator[dict[str, Any]]:
 
 
 def _label_names(metadata: dict[bytes, bytes]) -> dict[str, list[str]]:
-    """The names of each `ClassLabel` column. Other programs write no such metadata."""
+    """Return the label names of each `ClassLabel` column in Hugging Face's metadata, if any."""
     try:
         features = json.loads(metadata[b"huggingface"])["info"]["features"].items()
     except (KeyError, TypeError, ValueError, AttributeError):

@@ -1,4 +1,4 @@
-"""Running text as a transformer's word pieces, in windows that fit the model."""
+"""Splits running text into a transformer's word pieces, and into windows that fit the model."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
-# Curly marks become straight ones. No offset changes.
+# Replaces curly quotation marks with straight ones, which preserves all offsets.
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 
 
@@ -18,13 +18,13 @@ class Pieces(NamedTuple):
 
 class Window(NamedTuple):
     ids: list[int]
-    """With the model's opening and closing pieces."""
+    """The word piece ids, including the model's opening and closing special tokens."""
     kept: slice
-    """The positions in `ids` that this window is responsible for. The rest is context."""
+    """The positions in `ids` whose outputs are used. The other positions provide context."""
 
 
 class PieceSplitter:
-    """Splits text with a Hugging Face tokenizer. A special token in the text is ordinary text."""
+    """Splits text with a Hugging Face tokenizer, treating special tokens in it as ordinary text."""
 
     def __init__(self, tokenizer: "Tokenizer", max_pieces: int) -> None:
         self.tokenizer, self.max_pieces = tokenizer, max_pieces
@@ -41,7 +41,11 @@ class PieceSplitter:
         return Pieces(encoding.ids, starts)
 
     def windows(self, ids: list[int]) -> Iterator[Window]:
-        """Cover `ids` with windows. Where a text is cut, each side gets an eighth as context."""
+        """Cover `ids` with overlapping windows.
+
+        Where the text is cut, an eighth of the window on each side of the cut serves only as
+        context.
+        """
         room = self.max_pieces - len(self.opening) - len(self.closing)
         done, margin = 0, room // 8
         while done < len(ids):

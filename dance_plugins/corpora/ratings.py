@@ -1,4 +1,4 @@
-"""Files of human ratings, and of a model's answers to the same items."""
+"""Reads human ratings, and a model's predictions for the same items."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -44,15 +44,16 @@ class Item:
 
     @property
     def majority(self) -> str | None:
-        """The answer of more than half of the raters."""
+        """The answer that more than half of the raters gave, or None if there is no majority."""
         answer, count = Counter(self.answers).most_common(1)[0]
         return answer if 2 * count > len(self.answers) else None
 
 
 def read_ratings(path: str | Path) -> dict[str, Item]:
-    """Read one answer a row: the item's id, the rater's connective and the author's.
+    """Read a table with one row per rating: item id, rater's connective, author's connective.
 
-    Columns are taken by their headers. A file with none has just those three, in that order.
+    Columns are identified by their headers. A file without a header must have exactly these three
+    columns, in this order.
     """
     path = _PUBLISHED.file("human_ratings.tsv") if path == MALMI else path
     items: dict[str, Item] = {}
@@ -68,19 +69,19 @@ def read_ratings(path: str | Path) -> dict[str, Item]:
         item.answers.append(answer)
     if first is None:
         raise input_error(path, None, "there are no ratings in it")
-    # A header that is not known has labels that are no connectives, and stand nowhere else.
+    # Detect an unrecognized header row: its labels are not connectives and occur in no other row.
     if not first[1] & {*BY_FORM, NO_CONNECTIVE} and all(seen[label] == 1 for label in first[1]):
         raise first[0].error('name the columns "id", "answer" and "gold"')
     return items
 
 
 def read_answers(path: Path, items: Mapping[str, Item]) -> dict[str, str]:
-    """Read a model's `label` by `id`. A run's predictions have the id as their `source`."""
+    """Read a model's `label` for each `id`. A run's predictions store the id as `source`."""
     answers: dict[str, str] = {}
     for row, place in read_rows(path, Layout(required=("label",))):
         id_, label = _id({"id": row.get("source"), **row}, place), _label(row, "label", place)
         if answers.setdefault(id_, label) != label:
-            raise place.error(f"the item {id_} has another label on an earlier row")
+            raise place.error(f"the item {id_} has a different label on an earlier row")
     if missing := [id_ for id_ in items if id_ not in answers]:
         cause = f"{len(missing):,} rated items have no prediction; the first is {missing[0]}"
         raise input_error(path, None, cause)

@@ -1,4 +1,4 @@
-"""Rows with named fields, from JSON Lines, Parquet, or a table as a spreadsheet saves it."""
+"""Reads rows with named fields from JSON Lines, Parquet, or delimited text such as CSV."""
 
 import json
 import logging
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 Row = tuple[dict[str, Any], Place]
 FIELDS = ("first", "second", "label", "source", "id", "before", "after", "text", "candidates")
-# They stand for a field only in a file that does not have the field itself.
+# These headers are aliases that apply only if the file lacks the field itself.
 _USUAL_HEADERS = {"sentence1": "first", "sentence2": "second"}
 _DELIMITERS = ",\t;|"
 _HEADER_SEARCH_LINES = 100
@@ -28,20 +28,20 @@ _HEADER_SEARCH_LINES = 100
 
 @dataclass(frozen=True)
 class Layout:
-    """Describes where a file keeps its fields."""
+    """Describes how the columns or keys of a file map to fields."""
 
     required: Sequence[str] = ("first", "second")
     columns: Mapping[str, str | int] = field(default_factory=dict)
-    """For a field, another header or JSON key, or its position from 0 in a table with no header."""
+    """Maps a field to a header or JSON key, or to a 0-based column in a table without a header."""
     skip_comments: bool = False
     """Whether to skip a table's lines that start with `#`."""
     aliases: Mapping[str, str] = field(default_factory=dict)
-    """Other headers, each with the field that it stands for."""
+    """Maps alternative headers to field names."""
     keep_empty_rows: bool = False
-    """Whether a table's empty rows count, up to the last row that has content."""
+    """Whether to keep a table's empty rows. Trailing empty rows are always dropped."""
 
     def names(self, headers: Iterable[str]) -> list[str]:
-        """The field for each header. A header that names no field keeps its spelling."""
+        """Return the field name for each header. Unrecognized headers keep their spelling."""
         names = [self._name_of(header.strip()) for header in headers]
         usual = [_USUAL_HEADERS.get(name.lower(), name) for name in names]
         return [name if other in names else other for name, other in zip(names, usual, strict=True)]
@@ -55,7 +55,7 @@ class Layout:
 
 
 def read_rows(path: str | os.PathLike[str], layout: Layout) -> Iterator[Row]:
-    """Yield the rows of a file. The place of a Parquet file's row is its number, from 1."""
+    """Yield the rows of a file. For Parquet, a row's 1-based index serves as its line number."""
     if is_parquet(path := os.fspath(path)):
         for number, row in enumerate(parquet_rows(path), 1):
             yield dict(zip(layout.names(row), row.values(), strict=True)), Place(path, number)
@@ -65,8 +65,8 @@ def read_rows(path: str | os.PathLike[str], layout: Layout) -> Iterator[Row]:
 
 
 def parse_rows(text: Iterable[str], path: str, layout: Layout) -> Iterator[Row]:
-    """Tell the format by the first line of content, and yield each row that is not empty."""
-    # Files joined end to end keep their byte order marks.
+    """Detect the format from the first line of content, and yield each non-empty row."""
+    # Concatenated files keep their byte order marks.
     lines = ((number, line.lstrip("\ufeff")) for number, line in enumerate(text, start=1))
     head = []
     for number, line in lines:
@@ -86,11 +86,11 @@ def _json_rows(lines: Iterator[Line], path: str, layout: Layout) -> Iterator[Row
             value = json.loads(line)
         except json.JSONDecodeError as error:
             cause = f"{error.msg.removesuffix(' at')} at column {error.pos + 1}"
-            raise place.error(f"broken JSON ({cause}); write one object a line") from None
+            raise place.error(f"broken JSON ({cause}); write one object per line") from None
         except (RecursionError, ValueError) as error:
             raise place.error(f"broken JSON ({error})") from None
         if not isinstance(value, dict):
-            raise place.error("expected one JSON object a line")
+            raise place.error("expected one JSON object per line")
         yield dict(zip(layout.names(value), value.values(), strict=True)), place
 
 
@@ -112,7 +112,7 @@ def _table_rows(lines: Iterator[Line], path: str, layout: Layout) -> Iterator[Ro
     records = read_records(chain(head, lines), delimiter, path, layout.skip_comments)
     for cells, place, written in records:
         if not any(cell.strip() for cell in cells):
-            # In a table of several columns, a line without even a delimiter is not a row.
+            # In a table with several columns, a line with no delimiter does not count as a row.
             if layout.keep_empty_rows and (len(cells) > 1 or width == 1):
                 empty_rows.append((dict.fromkeys(positions, ""), place))
             continue
@@ -120,7 +120,7 @@ def _table_rows(lines: Iterator[Line], path: str, layout: Layout) -> Iterator[Ro
         empty_rows.clear()
         names = layout.names(cell.lstrip("#") for cell in cells)
         if header and all(name in names for name in layout.required):
-            # Another header, where two files were joined. Its columns may be in another order.
+            # Concatenated files repeat the header, possibly with the columns in another order.
             positions, width = _positions(names, place), len(names)
             continue
         width = width or (len(positions) if layout.aliases else len(cells))
@@ -142,9 +142,10 @@ def _table_rows(lines: Iterator[Line], path: str, layout: Layout) -> Iterator[Ro
 def _check_for_merged_rows(
     lines: list[str], delimiter: str, width: int, label_at: int | None, place: Place
 ) -> None:
-    """A quote that is never closed swallows the following rows, up to the next stray quote.
+    """Detect rows that an unclosed quotation mark has merged into one record.
 
-    That is valid CSV, so it shows only in that each line of the record would make a row by itself.
+    Such a record extends to the next stray quotation mark and is valid CSV. The only symptom is
+    that each of its lines would also be a complete row.
     """
     rows = []
     for line in filter(str.strip, lines):
@@ -163,7 +164,7 @@ def _check_for_merged_rows(
 
 
 def _is_clause(cell: str, following: str = "") -> bool:
-    """Whether a stray delimiter has pushed a side into the label's column."""
+    """Whether an unquoted delimiter has shifted part of a clause into the label column."""
     label = normalize_label(cell) or ""
     if " " not in label or label in BY_FORM:
         return False
@@ -189,7 +190,10 @@ def _positions(header: list[str], place: Place) -> dict[str, int]:
 
 
 def _guess_delimiter(head: list[Line], width: int) -> str:
-    """Tabs if the rows have enough of them, since prose has none; else what fits most rows."""
+    """Return the delimiter that gives the most rows at least `width` cells.
+
+    Tabs win a tie, because prose contains none.
+    """
     rows = [line for _, line in head if not line.startswith("#")]
     return max("\t,;|", key=lambda d: sum(_is_wide(row, d, width) for row in rows))
 

@@ -1,4 +1,4 @@
-"""Which pairs must stay in one split."""
+"""Groups the pairs that must be assigned to the same split."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from dance_plugins.text.normal_form import normalize_clause
 
 
 def group_pairs(pairs: Sequence[Pair]) -> list[str]:
-    """Name each pair's group. Pairs with one source, or with the same sides, share one."""
+    """Return each pair's group name. Pairs with the same source or the same sides share a group."""
     texts = [
         "\n".join(sorted(normalize_clause(side).casefold() for side in (pair.first, pair.second)))
         for pair in pairs

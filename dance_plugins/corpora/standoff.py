@@ -14,7 +14,7 @@ from dance_plugins.text.document import Stretch
 
 EXPLICIT, IMPLICIT = "explicit", "implicit"
 SUFFIX = ".pipe"
-# The fields of a line, counted from 0. A relation has up to two connectives with two senses each.
+# The 0-based field indices. A relation has up to two connectives, with up to two senses each.
 _TYPE, _SPAN, _CONNECTIVE, _SENSES, _ARG1, _ARG2 = 0, 1, 7, (8, 9, 11, 12), 14, 20
 
 _GUM = "amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316/rst/gdtb/pdtb"
@@ -28,10 +28,10 @@ class GoldRelation:
     type: str
     """`explicit` or `implicit`."""
     span: Stretch | None
-    """The first part of an explicit connective. A few in GDTB have none, and cannot be found."""
+    """The first span of an explicit connective. A few in GDTB have no span and cannot be found."""
     connective: str
     senses: frozenset[str]
-    """Each cut to two levels, in lower case."""
+    """The senses, lowercased and truncated to the second level."""
     arg1: tuple[Stretch, ...]
     arg2: tuple[Stretch, ...]
 
@@ -43,7 +43,7 @@ class AnnotatedText:
     relations: list[GoldRelation]
 
     def arguments(self, relation: GoldRelation) -> tuple[str, str]:
-        """The text of both arguments, in the order of the document."""
+        """Return the text of both arguments, in document order."""
         first, second = sorted((relation.arg1, relation.arg2))
         return self._join(first), self._join(second)
 
@@ -56,10 +56,10 @@ def second_level(sense: str) -> str:
 
 
 def read_annotated(data_path: str) -> Iterator[AnnotatedText]:
-    """Read a split of GDTB, such as `gdtb/test`, or a file or folder of one's own.
+    """Read a split of GDTB, such as `gdtb/test`, or a user's own file or folder.
 
-    The names `gdtb_free` and `gdtb_other` stand for the free genres and for all other genres.
-    Each `.pipe` file goes with the `.txt` file of the same name.
+    `gdtb_free` selects the genres in `FREE_GENRES`, and `gdtb_other` selects all other genres. Each
+    `.pipe` file annotates the `.txt` file of the same name.
     """
     name, _, split = data_path.partition("/")
     if name in ("gdtb", "gdtb_free", "gdtb_other") and split in _SPLIT_FOLDERS:
@@ -90,7 +90,7 @@ def _gdtb_files(dataset: str, folder: str) -> Iterator[tuple[Path, Path]]:
 
 
 def read_standoff(path: Path, text_length: int) -> list[GoldRelation]:
-    """Read the explicit and implicit relations. Several lines give a place several senses."""
+    """Read the explicit and implicit relations, merging the senses of lines for the same span."""
     places: dict[object, GoldRelation] = {}
     with open_text(path) as file:
         for number, line in enumerate(file, 1):

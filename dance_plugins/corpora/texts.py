@@ -67,9 +67,10 @@ def text_files(texts: Published) -> dict[str, Path]:
 
 
 def authors_of(books: Iterable[str]) -> dict[str, str]:
-    """Each book's author, by surname, as given names are spelled in several ways.
+    """Map each book to its author's surname, because given names are spelled inconsistently.
 
-    The books that the list leaves out are one group, so that none of them is held out alone.
+    Books that are missing from the author list form one group, so that none of them is held out on
+    its own.
     """
     path = AUTHORS.file("master996.csv", "fiction_authors.csv")
     surnames = {

@@ -16,7 +16,7 @@ _OTHER_FORMATS = {
     b"\xba\x16\x4f\x2f": "this is a fastText model; name the .vec file that comes with it",
 }
 _CONTROL = re.compile(rb"[\x00-\x08\n]")
-_LARGEST = 1e6
+_MAX_MAGNITUDE = 1e6
 
 
 def read_vector_file(path: Path) -> tuple[list[str], np.ndarray]:
@@ -41,7 +41,7 @@ def _text_entries(path: Path) -> Iterator[tuple[str, np.ndarray]]:
                 dim = int(fields[1])  # word2vec's header.
                 continue
             dim = dim or len(fields) - 1
-            # A word may hold spaces (GloVe has ". . ."), but then it does not end in a number.
+            # A word may contain spaces (GloVe has ". . ."), but its last part is then not a number.
             word, numbers = fields[:-dim], _to_numbers(fields[-dim:])
             too_many = len(word) > 1 and "." in word[-1] and _to_numbers(word[-1:]) is not None
             if not word or numbers is None or too_many:
@@ -58,8 +58,12 @@ def _to_numbers(fields: list[str]) -> np.ndarray | None:
 
 
 def _binary_entries(path: Path) -> Iterator[tuple[str, np.ndarray]]:
-    """A word ends at a space, so a word with a space in it shows only in what follows."""
-    fault = "not a whole word2vec file in the binary format"
+    """Yield the entries of a binary word2vec file.
+
+    A space terminates each word, so a word that contains a space can only be detected by the
+    corrupt data that follows it.
+    """
+    fault = "not a complete word2vec file in the binary format"
     try:
         data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
         start = data.index(b"\n")
@@ -72,8 +76,8 @@ def _binary_entries(path: Path) -> Iterator[tuple[str, np.ndarray]]:
             vector = np.frombuffer(data, dtype="<f4", count=dim, offset=space + 1)
             start = space + 1 + 4 * dim
             is_past_end = number == count and data[start:].strip()
-            if is_past_end or _CONTROL.search(word) or not (abs(vector) < _LARGEST).all():
-                cause = f"entry {number:,} is garbled, as it is if a word holds a space"
+            if is_past_end or _CONTROL.search(word) or not (abs(vector) < _MAX_MAGNITUDE).all():
+                cause = f"entry {number:,} is corrupt, which happens if a word contains a space"
                 raise input_error(path, None, f"{cause}; save the vectors in the text format")
             yield word.decode(errors="replace"), vector
     except (ValueError, OverflowError, EOFError, OSError, zlib.error) as error:

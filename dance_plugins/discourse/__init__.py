@@ -1,1 +1,1 @@
-"""The inventory of connectives, and finding them with their two sides."""
+"""The inventory of connectives, and rules that find connectives and the text they join."""

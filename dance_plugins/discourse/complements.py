@@ -1,6 +1,7 @@
-"""Clauses that earlier words call for, and that a connective therefore does not join to them.
+"""Detects clauses that complement or modify an earlier word, and so are not discourse arguments.
 
-"Nobody remembered when it opened" holds a question, and "the day when it opened" a relative clause.
+For example, "Nobody remembered when it opened" contains an embedded question, and "the day when it
+opened" contains a relative clause.
 """
 
 from __future__ import annotations
@@ -20,7 +21,7 @@ def _forms(stems: str, irregular: str) -> frozenset[str]:
     return words(irregular) | {stem + ending for stem in stems.split() for ending in endings}
 
 
-# With no object of their own, these take a question.
+# These words take an embedded question if they have no other object.
 _TAKE_A_QUESTION = _forms(
     """ask wonder know see show doubt remember car tell forget recall recollect decid determin
     guess learn discover notic understand explain mention check consider imagin predict foresee
@@ -29,8 +30,8 @@ _TAKE_A_QUESTION = _forms(
     unsure certain uncertain clear unclear unknown doubtful idea notion clue specify specified
     specifies""",
 )
-# These take a listener, and then a question.
-_TAKE_A_LISTENER = _forms("ask tell show inform remind teach", "told shown taught")
+# These verbs take an addressee followed by an embedded question.
+_TAKE_AN_ADDRESSEE = _forms("ask tell show inform remind teach", "told shown taught")
 _ASKING = re.compile(r"\b(?:ask|wonder|[ie]nquire?|demand)(?:s|ed|ing)?\b", re.I)
 _SEEMING = ("seem", "look", "feel", "felt", "sound", "appear")
 _TIMES = words("time times day days moment moments hour")
@@ -40,7 +41,10 @@ _OBJECTS = words("dobj ccomp xcomp oprd attr acomp")
 
 
 def is_called_for(label: str, before: Span, verb: Token, governor: Token) -> bool:
-    """Whether `before` calls for the clause of `verb`, which hangs from that of `governor`."""
+    """Whether the clause of `verb` complements or modifies a word in `before`.
+
+    `governor` is the head that the clause attaches to.
+    """
     if not before:
         return False
     if label == "if" and _ASKING.search(before.text):
@@ -66,16 +70,17 @@ def is_called_for(label: str, before: Span, verb: Token, governor: Token) -> boo
 
 
 def awaits_question(word: Token, verb: Token) -> bool:
-    """Whether `word` takes a question, and has nothing but the clause of `verb` to be one."""
-    if word.lower_ not in _TAKE_A_QUESTION and word.lower_ not in _TAKE_A_LISTENER:
+    """Whether `word` takes an embedded question, and only the clause of `verb` can be it."""
+    if word.lower_ not in _TAKE_A_QUESTION and word.lower_ not in _TAKE_AN_ADDRESSEE:
         return False
     children = [child for child in word.children if child != verb and child.dep_ != "punct"]
     objects = [child for child in children if child.dep_ in _OBJECTS]
-    if word.lower_ in _TAKE_A_LISTENER:
+    if word.lower_ in _TAKE_AN_ADDRESSEE:
         return sum(c.dep_ in _OBJECTS or c.dep_ == "dative" for c in children) <= 1 and all(
             child.dep_ == "dobj" for child in objects
         )
-    # "The theft was discovered when" has its object as the subject, and "cared for it" a phrase.
+    # The complement may already be present as a passive subject ("The theft was discovered when")
+    # or as a prepositional phrase ("cared for it").
     passive = any(child.dep_ == "nsubjpass" and child.lower_ != "it" for child in children)
     phrase = any(child.dep_ == "prep" and child.lower_ not in ("to", "at") for child in children)
     return not (objects or passive or (phrase and word.tag_.startswith("VB")))

@@ -1,4 +1,4 @@
-"""The finder as a spaCy component: `nlp.add_pipe("dance_connectives")`."""
+"""A spaCy component that finds connectives: `nlp.add_pipe("dance_connectives")`."""
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
@@ -8,10 +8,20 @@ from dance_plugins.errors import DanceError
 
 
 class ConnectiveFinder:
-    """Fills `doc.spans[key]` with the connectives, each labelled as in the inventory.
+    """A spaCy component that stores the connectives of a document in `doc.spans[key]`.
 
-    The group's `attrs` hold a list each, in the order of the spans: `positions`, and the token
-    offsets of the sides `first` (or None) and `second`.
+    Add it with `nlp.add_pipe("dance_connectives")`, after an English tagger and parser. Each span
+    has the connective's label from the inventory.
+
+    The span group's `attrs` contain three lists with one entry per span. `positions` gives the
+    connective's syntactic position. `first` and `second` give the start and end token offsets of
+    its two sides. An entry of `first` is `None` if there is no first side.
+
+    # Parameters
+
+    key : `str`, required
+        The key of the span group in `doc.spans`. With `nlp.add_pipe`, it defaults to
+        `"connectives"`.
     """
 
     def __init__(self, key: str) -> None:

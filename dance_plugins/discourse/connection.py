@@ -1,4 +1,4 @@
-"""A connective at work, with its two sides."""
+"""An occurrence of a connective, together with the two sides that it joins."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _SECOND_CONNECTIVES = words("so yet therefore thus consequently hence neverthele
 
 @dataclass(frozen=True)
 class Connection:
-    """It reads "first CONNECTIVE second". In "If B, A", the second side is written first."""
+    """A relation that reads as "first CONNECTIVE second". In "If B, A", the second side is B."""
 
     connective: Connective
     words: Span
@@ -32,7 +32,7 @@ class Connection:
     verb: Token
     """The head of the second side."""
     host: Token | None = None
-    """The word of the first side from which the second hangs, if they share a sentence."""
+    """The word of the first side that the second attaches to, if both are in one sentence."""
 
     @property
     def label(self) -> str:
@@ -44,20 +44,24 @@ class Connection:
 
     @property
     def is_modified(self) -> bool:
-        """As in "only because" or "if ever", where no other connective could take its place."""
+        """Whether a modifier, as in "only because" or "if ever", rules out other connectives."""
         doc, start, end = self.words.doc, self.words.start, self.words.end
         modified = start > self.words.sent.start and doc[start - 1].lower_ in _MODIFIERS
         return modified or doc[end : end + 1].text.lower() in ("only", "ever")
 
     @property
     def is_doubled(self) -> bool:
-        """As in "and so", where the next word carries the meaning."""
+        """Whether a second connective follows and carries the meaning, as in "and so"."""
         end = self.words.end
         return self.words.doc[end : end + 1].text.lower() in _SECOND_CONNECTIVES
 
     @cached_property
     def main_verb(self) -> Token | None:
-        """The head of the first side: of the clause that holds `host`, or of its last equal."""
+        """The head of the first side.
+
+        This is the verb of the clause that contains `host`, or of the last clause coordinated with
+        it before the connective.
+        """
         if self.host is None or self.fronted:
             return self.host
         before = [w for w in (self.host, *self.host.ancestors) if w.i < self.words.start]
@@ -68,7 +72,7 @@ class Connection:
 
     @cached_property
     def first(self) -> Span | None:
-        """None at the start of a text."""
+        """The first side, or None if the connective is at the start of the text."""
         doc, sentence, verb = self.words.doc, self.words.sent, self.main_verb
         if verb is None:
             start = min(self.verb.left_edge.i, self.words.start)
@@ -85,7 +89,7 @@ class Connection:
 
     @cached_property
     def second(self) -> Span:
-        """A connective in mid-clause, as in "He also left", lies inside it."""
+        """The second side. It includes a clause-medial connective, as in "He also left"."""
         if self.fronted:
             return trim(self.words.doc[self.words.end : self.verb.right_edge.i + 1])
         if self.position in (Position.PARENTHETICAL, Position.ADVERB):

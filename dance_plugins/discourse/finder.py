@@ -1,7 +1,7 @@
-"""Telling, from a parse, which mentions are connectives, and what they join.
+"""Uses a dependency parse to decide which mentions are connectives, and what they join.
 
 There is one rule for each position. The clause patterns follow the idea of Nie et al. (2019): a
-subordinator marks an `advcl`, and a coordinator stands before a `conj`.
+subordinator marks an `advcl`, and a coordinator precedes a `conj`.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ from dance_plugins.text.word_lists import words
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
-    # The head of the second side, and the word from which it hangs.
+    # The head of the second side, and the word that it attaches to.
     _Heads = tuple[Token, Token | None] | None
 
 _BREAKS = words("; : -- — – . ! ? ... …")
@@ -41,7 +41,7 @@ _BREAKS = words("; : -- — – . ! ? ... …")
 def find_connections(sentence: Span) -> Iterator[Connection]:
     """Find the connectives of a parsed sentence, in order."""
     for mention in find_mentions(sentence.text):
-        # "So that was it" has no "so that", but it has a "so".
+        # Also try the first word alone: in "So that was it", the connective is "so", not "so that".
         first_word = sentence.text[mention.start : mention.end].split()[0]
         readings = [mention]
         if (label := first_word.lower()) != mention.label and label in COORDINATORS:
@@ -51,7 +51,7 @@ def find_connections(sentence: Span) -> Iterator[Connection]:
 
 
 def connection_at(sentence: Span, mention: Mention) -> Connection | None:
-    """`mention` has offsets into the text of `sentence`."""
+    """Return the connection for `mention`, if any. Its offsets refer to `sentence.text`."""
     offset, connective = sentence.start_char, CONNECTIVES[mention.label]
     span = sentence.doc.char_span(offset + mention.start, offset + mention.end)
     if span is None:
@@ -91,7 +91,7 @@ def _coordinator(span: Span, connective: Connective) -> _Heads:
     if conjunct is None:
         return None
     if is_verb(conjunct):
-        # "Or" between two verbs mostly gives another name to one act.
+        # "Or" between two verbs usually introduces another description of the same action.
         is_predicate = (
             connective.label != "or" and is_verb(conjunct.head) and not _shares_its_object(conjunct)
         )
@@ -101,19 +101,22 @@ def _coordinator(span: Span, connective: Connective) -> _Heads:
 
 
 def _opens_question(word: Token) -> bool:
-    """As in "what we do, and why we do it", where both clauses are one object."""
+    """Whether `word` starts an embedded question.
+
+    In "what we do, and why we do it", the two clauses form a single object.
+    """
     return word.lower_ in ("how", "why") and word.sent[-1].text != "?"
 
 
 def _shares_its_object(verb: Token) -> bool:
-    """As in "read and wrote letters": two verbs of one phrase."""
+    """Whether two coordinated verbs share one object, as in "read and wrote letters"."""
     return verb.i - verb.head.i <= 2 and any(child.dep_ == "dobj" for child in verb.rights)
 
 
 def _subordinator(span: Span, connective: Connective) -> _Heads:
     marker = span[-1]
     verb = marker.head
-    # In "in case B", B hangs from the noun.
+    # In "in case B", B attaches to the noun.
     if marker.dep_ == "pobj" and (clause := next(filter(heads_clause, marker.rights), None)):
         return clause, span.root.head
     if marker.dep_ not in ("mark", "advmod") or verb.i <= marker.i:
@@ -123,7 +126,7 @@ def _subordinator(span: Span, connective: Connective) -> _Heads:
         return None
     if before and before[-1].lower_ in ("what", "than"):
         return None
-    # In "as soon as B", B hangs from "soon", and that from the main clause.
+    # In "as soon as B", B attaches to "soon", which attaches to the main clause.
     top = span.root if span.start <= verb.head.i < span.end else verb
     if top == verb and verb.dep_ not in ("advcl", "ROOT", "conj"):
         return None
@@ -145,7 +148,10 @@ def _preposition(span: Span, connective: Connective) -> _Heads:
 
 
 def _takes(host: Token, preposition: Span) -> bool:
-    """Under a noun, most prepositions describe it: "a plan for saving money"."""
+    """Whether the preposition can be a connective when it attaches to `host`.
+
+    "For" and "upon" usually just modify a noun host, as in "a plan for saving money".
+    """
     return is_verb(host) or preposition.text.lower() not in ("for", "upon")
 
 
@@ -167,14 +173,14 @@ def _opener(span: Span, connective: Connective) -> _Heads:
         return None
     if after[0].text == "," or span.root.dep_ == "cc":
         return verb, None
-    # "So many", "However long", "In addition to": the words belong to a phrase.
+    # In "So many", "However long" and "In addition to", the words are part of a larger phrase.
     in_phrase = not is_verb(span.root.head) or span.root.right_edge.i >= span.end
     is_degree = connective.label == "so" and after[0].lower_ in ("many", "much", "few", "little")
     return None if in_phrase or is_degree else (verb, None)
 
 
 def _changes_topic(so: Span) -> bool:
-    """In speech, "so" also opens a question, an answer or a new start."""
+    """Whether "so" introduces a question, an answer or a new topic, as it can in speech."""
     asks = "?" in (so.sent[-1].text, so.doc[max(so.sent.start - 1, 0)].text)
     return asks or next((word.tag_ for word in _after(so) if not word.is_punct), "") == "UH"
 
@@ -196,7 +202,7 @@ def _correlative(span: Span, connective: Connective) -> _Heads:
     return None if verb is None else (verb, None)
 
 
-# The first rule that fits gives the position.
+# The first rule that matches determines the position.
 _RULES: dict[Position, Callable[[Span, Connective], _Heads]] = {
     Position.COORDINATOR: _coordinator,
     Position.SUBORDINATOR: _subordinator,

@@ -1,4 +1,4 @@
-"""The connectives. Each is one row of `connectives.tsv`."""
+"""The inventory of connectives, with one connective for each row of `connectives.tsv`."""
 
 import csv
 from collections.abc import Container
@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 class Position(StrEnum):
-    """Where a connective can stand."""
+    """The syntactic positions in which a connective can occur."""
 
     COORDINATOR = "coordinator"  # A, but B.
     SUBORDINATOR = "subordinator"  # A because B. Because B, A.
@@ -25,20 +25,23 @@ class Connective:
     forms: tuple[str, ...]
     """The label, and its other spellings."""
     positions: frozenset[Position]
-    """A row with none is never looked for by the finder. Only rules of advice know it."""
+    """If this is empty, the finder ignores the connective, and only the advice rules use it."""
     comma_before: bool
-    """Whether a comma goes before it, between two clauses."""
+    """Whether a comma precedes it when it joins two clauses."""
     comma_after: bool
     """Whether it needs a comma to count as an opener: "Instead," but not "Instead of"."""
     senses: tuple[str, ...]
-    """The relations that it can express, the commonest first."""
+    """The discourse relations that it can express, starting with the most frequent."""
     sets: frozenset[str]
     near: str | None
-    """A commoner connective that means nearly the same."""
+    """A more frequent connective with nearly the same meaning."""
     counterpart: str | None
-    """What takes a noun where this takes a clause, or the reverse: "despite" and "although"."""
+    """The equivalent that takes a noun instead of a clause, or the reverse.
+
+    For example, "despite" is the counterpart of "although".
+    """
     wrong_forms: tuple[str, ...]
-    """The forms that learners give it by mistake."""
+    """Incorrect forms of the connective that learners use."""
 
     @property
     def joins_clauses(self) -> bool:
@@ -48,7 +51,7 @@ class Connective:
         return not set(self.senses).isdisjoint(other.senses)
 
     def stand_in(self, labels: Container[str]) -> str | None:
-        """The one of a model's `labels` that is nearest to this connective, if any is near."""
+        """Return this label if it is in `labels`, or else its closest synonym there, or None."""
         if self.label in labels:
             return self.label
         return CONNECTIVES[self.near].stand_in(labels) if self.near else None
@@ -78,7 +81,7 @@ BY_FORM = {form: connective for connective in CONNECTIVES.values() for form in c
 
 
 def labels_at(*positions: Position) -> tuple[str, ...]:
-    """The connectives that can stand at any of `positions`."""
+    """Return the labels of the connectives that can occur in any of `positions`."""
     return tuple(c.label for c in CONNECTIVES.values() if not c.positions.isdisjoint(positions))
 
 

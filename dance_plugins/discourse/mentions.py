@@ -1,4 +1,4 @@
-"""The words of a text that may be connectives. No parse is needed."""
+"""Finds the words in a text that may be connectives, without parsing it."""
 
 import re
 from collections.abc import Container, Iterator
@@ -12,20 +12,21 @@ _FORMS = [form for form, connective in BY_FORM.items() if connective.positions]
 _ANY = re.compile(rf"(?<![^\W_])(?<!\w-)(?a:{any_of(_FORMS)}){_WORD_END}", re.I)
 _OPENING_MARKS = re.compile(r"""[\s_"'“‘(\[]*""")
 _COMMA = re.compile(r"\s*,")
-# "However long it takes" has an adjective or an adverb next; the connective has a clause.
+# The connective "however" is followed by a clause. In "However long it takes", an adjective or an
+# adverb follows instead.
 _CLAUSE_AFTER_HOWEVER = re.compile(
     r"""\s*[,;:]|\s+(?:[A-Z\d"“]|(?:the|an?|this|that|these|those|there|it|its|he|she|they|we|his|her
     |their|some|most|no|not|all|other|such|only|in|on|at|by|for|with|from|to|during|due|despite
     |under|unlike|according)\b)""",
     re.VERBOSE,
 )
-# At the start of a sentence, these are nearly always something else unless a comma follows.
-_SELDOM_LINKS = words("for like cause cos first second third last")
+# At the start of a sentence, these words are rarely connectives unless a comma follows.
+_RARELY_CONNECTIVES = words("for like cause cos first second third last")
 _MALMI = frozenset(label_set("malmi"))
 
 
 class Mention(NamedTuple):
-    """A connective's label, and its place in a text."""
+    """A connective's label and its character offsets in a text."""
 
     label: str
     start: int
@@ -37,7 +38,7 @@ def _mention(match: re.Match[str]) -> Mention:
 
 
 def find_mentions(text: str) -> Iterator[Mention]:
-    """The longest wins: "as if" and "as a result" are no mentions of "if" or "as"."""
+    """Yield the longest matches, so "as if" is not also a mention of "as" or "if"."""
     return map(_mention, _ANY.finditer(text))
 
 
@@ -46,8 +47,24 @@ def mention_at(text: str, offset: int) -> Mention | None:
     return _mention(match) if match else None
 
 
-def opening_connective(sentence: str, labels: Container[str] = _MALMI) -> Mention | None:
-    """Find the one of `labels` that opens `sentence`, under the comma rules of Malmi et al."""
+def opening_connective(sentence: str, labels: Container[str] | None = None) -> Mention | None:
+    """Find the connective at the start of a sentence, without parsing it.
+
+    This follows the comma rules of Malmi et al. (2018): some connectives count only if a comma
+    follows, so "Instead," matches but "Instead of" does not.
+
+    # Parameters
+
+    sentence : `str`, required
+        The text of one sentence. The connective must start at its first character.
+    labels : `Container[str]`, optional (default = `None`)
+        The labels of the connectives to look for. By default, those of Malmi et al.
+
+    # Returns
+
+    A `Mention` with the connective's `label` and its `start` and `end` offsets, or `None`.
+    """
+    labels = _MALMI if labels is None else labels
     mention = mention_at(sentence, 0)
     if mention is not None and mention.label not in labels:  # "Then again," opens with "then".
         mention = mention_at(sentence[: mention.end].split()[0], 0)
@@ -61,12 +78,12 @@ def opening_connective(sentence: str, labels: Container[str] = _MALMI) -> Mentio
 
 
 def may_open_with_connective(sentence: str) -> bool:
-    """Whether the first words can be a connective of any kind, comma or not."""
+    """Whether the sentence may start with a connective of any kind, with or without a comma."""
     marks = _OPENING_MARKS.match(sentence)
     match = _ANY.match(sentence, marks.end() if marks else 0)
     if match is None:
         return False
-    if match[0].lower() in _SELDOM_LINKS:
+    if match[0].lower() in _RARELY_CONNECTIVES:
         return _COMMA.match(sentence, match.end()) is not None
     connective = CONNECTIVES[_mention(match).label]
     return connective.joins_clauses or Position.OPENER in connective.positions

@@ -1,4 +1,4 @@
-"""Where the clause on each side of a connective begins and ends."""
+"""Finds the boundaries of the clause on each side of a connective."""
 
 from __future__ import annotations
 
@@ -17,10 +17,10 @@ INTERJECTIONS = words("oh o ah well why yes no nay now sir madam ma'am")
 
 
 def clause_before(verb: Token, end: int) -> Span:
-    """The clause of `verb` that runs up to token `end`, without what ties it to earlier text."""
+    """Return the clause of `verb` up to token `end`, without words that link to earlier text."""
     doc, start = verb.doc, verb.left_edge.i
     for child in verb.lefts:
-        # The parser hangs an earlier sentence of a run-on from the later one.
+        # In a run-on, the parser attaches the earlier sentence to the later one.
         if child.dep_ in ("ccomp", "parataxis") and child.i < (subject_of(verb) or verb).i:
             start = child.right_edge.i + 1
     start = max([start, *(t.i + 1 for t in doc[start : verb.i] if t.text in (";", ":"))])
@@ -28,11 +28,11 @@ def clause_before(verb: Token, end: int) -> Span:
 
 
 def clause_after(verb: Token, start: int, subordinate: bool = False) -> Span:
-    """The clause of `verb` from token `start`, without the clauses that are joined on to it."""
+    """Return the clause of `verb` from token `start`, without clauses coordinated with it."""
     doc = verb.doc
     end = min([verb.right_edge.i + 1, *(other.left_edge.i for other in coordinate_clauses(verb))])
     for token in doc[verb.i : end]:
-        # In "He sat when she came, and lit his pipe", the parser has her light the pipe.
+        # In "He sat when she came, and lit his pipe", the parser wrongly attaches "lit" to "came".
         new_predicate = token.dep_ == "cc" and token.head == verb and token.nbor(-1).text == ","
         if (subordinate and new_predicate) or token.text in (";", ":"):
             end = token.i
@@ -43,7 +43,7 @@ def clause_after(verb: Token, start: int, subordinate: bool = False) -> Span:
 
 
 def drop_lead_in(clause: Span, verb: Token) -> Span:
-    """Drop the "But", "Well," or "that" with which `clause` is tied to earlier text."""
+    """Remove leading words, such as "But", "Well," or "that", that link to earlier text."""
     start = clause.start
     while start < min(verb.i, clause.end) and _is_lead_in(clause.doc[start], verb):
         start += 1
@@ -60,6 +60,6 @@ def _is_lead_in(token: Token, verb: Token) -> bool:
 
 
 def trim(span: Span) -> Span:
-    """Drop the punctuation that parts `span` from its neighbours."""
+    """Remove separating punctuation from both ends of `span`."""
     kept = [token.i for token in span if token.text not in _SEPARATORS]
     return span.doc[kept[0] : kept[-1] + 1] if kept else span[:0]

@@ -1,1 +1,1 @@
-"""Long jobs over many documents: workers, and resuming after a kill."""
+"""Runs long jobs over many documents in parallel, and resumes them after an interruption."""

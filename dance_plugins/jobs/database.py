@@ -22,7 +22,7 @@ def digest(text: str) -> bytes:
 
 @contextmanager
 def open_database(path: Path, version: int, tables: str) -> Iterator[sqlite3.Connection]:
-    """Open or create the file, run the script `tables`, and keep other processes out of it."""
+    """Open or create the database, lock it exclusively, and run the SQL script `tables`."""
     try:
         with closing(sqlite3.connect(path, timeout=0)) as database:
             database.execute("PRAGMA locking_mode = EXCLUSIVE")

@@ -10,9 +10,9 @@ from dance_plugins.jobs.workers import Workers
 class Task(NamedTuple):
     run: Callable[[], Any]
     digest: bytes
-    """Identifies the batch's text and settings, so that no stored result can be out of date."""
+    """A hash of the batch's text and settings, which prevents the reuse of stale results."""
     size: int
-    """How much it adds to the progress."""
+    """The amount to report to the progress callback when the task is done."""
 
 
 class ResultStore(Protocol):
@@ -26,7 +26,7 @@ class ResultStore(Protocol):
 def run_tasks(
     tasks: Iterable[Task], pool: Workers, store: ResultStore, progress: Callable[[int], object]
 ) -> None:
-    """Leave `store` with the result of each task, under the task's number from 0."""
+    """Run the tasks whose results `store` lacks, and store each under its 0-based index."""
     running: dict[Future, tuple[int, bytes, int]] = {}
 
     def store_until(most_running: int) -> None:
@@ -42,7 +42,7 @@ def run_tasks(
             progress(task.size)
             continue
         running[pool.submit(task.run)] = number, task.digest, task.size
-        # Each worker has a batch waiting, and the reader runs no further ahead than that.
+        # Queue one extra batch per worker, and read no further ahead than that.
         store_until(2 * pool.capacity())
     store_until(0)
     store.keep_batches(number + 1)

@@ -1,4 +1,4 @@
-"""Where a job's batches are run: in this process, on this machine's cores, or on a Dask cluster."""
+"""Runs a job's batches in this process, in a local process pool, or on a Dask cluster."""
 
 import multiprocessing
 import os
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from dance_plugins.errors import DanceError
 
 _CONNECT_SECONDS = 10
-# A `ProcessPoolExecutor` on Windows refuses more.
+# `ProcessPoolExecutor` does not allow more workers than this on Windows.
 _MAX_WINDOWS_WORKERS = 61
 
 
@@ -66,12 +66,12 @@ def _prepare_process(threads: int, needs_torch: bool) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # There is a worker for each core.
     os.environ.setdefault("OMP_NUM_THREADS", str(threads))
-    if not needs_torch:  # spaCy imports it if it can, which costs seconds and much memory.
+    if not needs_torch:  # Otherwise spaCy imports torch, which costs seconds and a lot of memory.
         sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
 
 
 def _exit_with_parent() -> None:
-    """A pool's workers would wait for ever if their parent were killed."""
+    """Exit when the parent process dies. A pool's workers would otherwise wait forever."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

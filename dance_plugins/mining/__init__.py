@@ -1,1 +1,1 @@
-"""From raw text to a corpus of pairs: files, paragraphs, pairs, then splits."""
+"""Builds a corpus from raw text: reads paragraphs, extracts pairs and assigns them to splits."""

@@ -1,4 +1,4 @@
-"""Whether a stretch of a parse is a whole clause. Most checks guard against a wrong parse."""
+"""Checks that a parsed span is a complete clause. Most checks guard against parser errors."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _NEED_A_COMPLEMENT = words(
     """am is are was were be been 'm 's 're have has had 've 'd do does did seem seems seemed think
     thinks thought suppose believe mean found find felt feel made make like please wish hope"""
 )
-# With no object, these are speech tags or asides: "he said loudly", "as you know".
+# Without an object, these verbs form speech tags or asides: "he said loudly", "as you know".
 _REPORTING = words(
     """say says said asked answered replied added exclaimed remarked observed continued rejoined
     declared tell mentioned noticed perceive reckon reckoned guess fancy imagine remember"""
@@ -34,7 +34,7 @@ _REPORTING = words(
 
 
 def starts_cleanly(clause: Span, sentence: Span) -> bool:
-    """Whether the words before `clause` agree with the parser that it starts where it does."""
+    """Whether the words before `clause` confirm the parser's start boundary."""
     for token in reversed(clause.doc[sentence.start : clause.start]):
         if token.text in _STOPS or token.lower_ in CLAUSE_CONNECTIVES or token.lower_ == "that":
             return True
@@ -44,7 +44,7 @@ def starts_cleanly(clause: Span, sentence: Span) -> bool:
 
 
 def ends_cleanly(clause: Span, sentence: Span) -> bool:
-    """Whether the words after `clause` agree with the parser that nothing more belongs to it."""
+    """Whether the words after `clause` confirm the parser's end boundary."""
     rest = clause.doc[clause.end : sentence.end]
     if all(token.is_punct for token in rest) or rest[0].text in _STOPS:
         return True
@@ -57,7 +57,7 @@ def ends_cleanly(clause: Span, sentence: Span) -> bool:
 
 
 def clause_fault(clause: Span, verb: Token) -> LeftOut | None:
-    """Why `clause` is not a statement or a command, headed by `verb`, that can stand alone."""
+    """Return why `clause` is not a standalone statement or command headed by `verb`, or None."""
     inside = range(clause.start, clause.end)
     subject = subject_of(verb)
     if verb.i not in inside or (subject is not None and subject.i not in inside):
@@ -73,18 +73,22 @@ def clause_fault(clause: Span, verb: Token) -> LeftOut | None:
         return LeftOut.QUESTION
     if subject is not None and not _can_be_subject(subject, verb):
         return LeftOut.NO_TWO_CLAUSES
-    # "A, and that B": the "that" of a clause under an earlier verb, taken for another word.
+    # In "A, and that B", the parser can mistake the complementizer of an earlier verb for another
+    # kind of "that".
     if len(clause) > 1 and clause[0].lower_ == "that" and clause[1].tag_ == "PRP":
         return LeftOut.NO_TWO_CLAUSES
     if any(_is_question_word(token, verb) for token in clause.doc[clause.start : verb.i]):
         return LeftOut.QUESTION
-    if _is_broken_off(clause) or _lacks_complement(clause, verb):
+    if _is_truncated(clause) or _lacks_complement(clause, verb):
         return LeftOut.INCOMPLETE
     return None
 
 
 def _can_be_subject(subject: Token, verb: Token) -> bool:
-    """After "and", a verb often shares an earlier subject, and the parser finds it another."""
+    """Whether `subject` is a plausible subject of `verb`.
+
+    A verb after "and" often shares an earlier subject, and the parser then assigns it a wrong one.
+    """
     if subject.tag_.startswith(("RB", "JJR", "IN")):
         return False
     if subject.dep_ == "csubj":
@@ -94,14 +98,14 @@ def _can_be_subject(subject: Token, verb: Token) -> bool:
 
 
 def _is_question_word(token: Token, verb: Token) -> bool:
-    """A wh-word is at home in a clause of its own: "What he said was true"."""
+    """Whether `token` is a wh-word of the main clause, unlike in "What he said was true"."""
     if token.tag_ not in _WH_TAGS:
         return False
     return next((head for head in token.ancestors if head.tag_.startswith("VB")), verb) == verb
 
 
-def _is_broken_off(clause: Span) -> bool:
-    """Whether `clause` is interrupted, or stops before the words that it leads up to."""
+def _is_truncated(clause: Span) -> bool:
+    """Whether `clause` is interrupted, or ends before its last phrase is complete."""
     if len(clause) < 2 or any(t.text in _STRONG_SEPARATORS or t.dep_ == "dep" for t in clause):
         return True
     last = clause[-1]
@@ -111,7 +115,7 @@ def _is_broken_off(clause: Span) -> bool:
         return True
     if " than " in clause.text and not _COMPARISON.search(clause.text):
         return True
-    # "She read little, but on Sunday": a coordinator whose conjunct lies outside.
+    # In "She read little, but on Sunday", the coordinator's conjunct is outside the clause.
     coordination = [token.dep_ for token in clause if token.dep_ in ("cc", "conj")]
     if coordination[-1:] == ["cc"]:
         return True

@@ -1,4 +1,4 @@
-"""Pairs of clauses joined inside a sentence, as in the Book corpus of Nie et al. (2019)."""
+"""Mines pairs of clauses within a sentence, as in the Book corpus of Nie et al. (2019)."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from dance_plugins.text.segmentation import sentence_spans, without_citation
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-# The parser errs too often on text that is longer, or has more parts.
+# The parser makes too many errors on text that exceeds these limits.
 MAX_PASSAGE_CHARACTERS = 300
 MAX_COMMAS = 3
 
@@ -36,7 +36,7 @@ class _Candidate(NamedTuple):
     start: int
     end: int
     passage: Passage
-    # With offsets into the passage.
+    # The offsets of these mentions refer to the passage.
     mentions: list[Mention]
 
 
@@ -52,7 +52,7 @@ class ClauseMiner:
             meta, pipes = nlp.meta, nlp.pipe_names
         if meta["lang"] != "en" or not {"tagger", "parser"} <= set(pipes):
             raise DanceError(
-                f"{self.spacy_model} is no English pipeline with a tagger and a parser"
+                f"{self.spacy_model} is not an English pipeline with a tagger and a parser"
             )
         return {
             "unit": "clauses",
@@ -63,7 +63,7 @@ class ClauseMiner:
         }
 
     def mine(self, paragraphs: Sequence[Paragraph]) -> Iterator[MinedPair | LeftOut]:
-        """Every mention of one of the connectives is a candidate."""
+        """Yield a pair, or the reason for rejection, for every mention of a target connective."""
         candidates: list[_Candidate] = []
         outcomes: list[MinedPair | LeftOut] = []
         for paragraph in paragraphs:
@@ -80,7 +80,7 @@ class ClauseMiner:
         return iter(outcomes)
 
     def _screen(self, paragraph: Paragraph, start: int, end: int) -> Iterator[_Candidate | LeftOut]:
-        """Settle without the parser all that can be, since parsing is nearly all of the cost."""
+        """Reject as many candidates as possible before parsing, which dominates the run time."""
         sentence = without_citation(paragraph.text[start:end])
         mentions = [each for each in find_mentions(sentence) if each.label in self.labels]
         if not mentions:
@@ -137,7 +137,7 @@ class ClauseMiner:
 
 
 def _within(passage: Passage, mentions: list[Mention]) -> Iterator[Mention]:
-    """The mentions that lie in `passage`, with offsets into its text."""
+    """Yield the mentions inside `passage`, with offsets relative to its text."""
     for label, start, end in mentions:
         at = bisect_left(passage.offsets, start)
         if passage.offsets[at : at + 1] == [start]:

@@ -1,4 +1,4 @@
-"""The clean-up that the two sides of every pair go through."""
+"""Normalization that is applied to both sides of every mined pair."""
 
 import re
 
@@ -10,7 +10,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 
 def clean_side(text: str) -> str | None:
-    """Give a side its one form. None if it is one word, or its quotes or brackets are astray."""
+    """Normalize a side. Return None if it is one word or has unbalanced quotes or brackets."""
     side = normalize_clause(EMPHASIS.sub("", text) if "_" in text else text)
     balanced = (
         not side.startswith(("(", "["))

@@ -1,4 +1,4 @@
-"""The whole job: mine batches into the store, then write the splits and the manifest."""
+"""Runs a mining job: stores the mined batches, then writes the splits and the manifest."""
 
 import json
 import shutil
@@ -26,7 +26,7 @@ from dance_plugins.text.collections import Paragraph
 FORMAT = "dance-corpus"
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
-# Holds the store, and the files while they are written. It is there only while a run is unfinished.
+# Holds the pair store and partly written files. It exists only while a run is unfinished.
 WORK_FOLDER = ".mining"
 
 
@@ -42,11 +42,12 @@ def mine_corpus(
     scheduler: str | None = None,
     force: bool = False,
 ) -> dict[str, Any]:
-    """Mine `paths` into the folder `out`, resuming an unfinished run. Return the manifest.
+    """Mine `paths` into the folder `out`, resuming any unfinished run, and return the manifest.
 
-    `balance` caps the pairs of each label, in all splits or in each. `groups` names the group of a
-    source, and a group goes whole to one split. A run that fails leaves the old corpus, and
-    `force` replaces files that DAnCE did not write or that have been changed.
+    `balance` limits the number of pairs per label, with one limit for all splits or one for each.
+    `groups` maps sources to group names, and all pairs of a group go to the same split. `force`
+    replaces files that DAnCE did not write or that have been changed. If the run fails, the
+    existing corpus is kept.
     """
     caps = dict.fromkeys(shares, balance) if isinstance(balance, int) else balance
     files = [*(f"{split}.jsonl" for split in shares), MANIFEST]
@@ -60,7 +61,7 @@ def mine_corpus(
     if (first_batch := next(batches, None)) is None:
         raise DanceError("\n  ".join(["found no text to mine", *inputs.faults]))
     with start_workers(workers, scheduler) as pool:
-        # A worker answers, since it is there that the parser must be installed.
+        # Run this on a worker, because the parser must be installed on the workers.
         settings = pool.submit(miner.describe).result()
         work.mkdir(parents=True, exist_ok=True)
         with open_store(work / "pairs.sqlite") as store:
@@ -87,7 +88,8 @@ def mine_corpus(
             outputs.remember({out / name: work / name for name in files})
             for name in (name for name in files if (out / name).exists()):
                 shutil.copymode(out / name, work / name)
-            # The manifest goes first and comes last, so a folder that has one is a whole corpus.
+            # The manifest is removed first and restored last, so a folder with a manifest always
+            # holds a complete corpus.
             (out / MANIFEST).unlink(missing_ok=True)
             for name in files:
                 (work / name).replace(out / name)
@@ -97,7 +99,7 @@ def mine_corpus(
 
 def _check_outcome(inputs: Inputs, pairs: int, left_out: Counter[str], out: Path) -> None:
     if inputs.fault_count and (out / MANIFEST).exists():
-        advice = f"the corpus in {out} is as it was. Mend the input, and run the same command"
+        advice = f"the corpus in {out} is as it was. Fix the input and run the same command"
         raise DanceError("\n  ".join([f"some input cannot be read, so {advice}", *inputs.faults]))
     if not pairs:
         reasons = ", ".join(f"{why} {count:,}" for why, count in left_out.items() if count)

@@ -1,4 +1,7 @@
-"""Signs that extraction dropped a template: a formula, a measure, or a name in another script."""
+"""Detects holes: places where text extraction dropped a template.
+
+Typical examples are formulas, measurements and names in another script.
+"""
 
 import re
 from itertools import pairwise, product
@@ -11,8 +14,8 @@ _BROKEN_PUNCTUATION = re.compile(
 
 _SIZES = "long wide tall high deep thick"
 _DIRECTIONS = "north south east west northeast northwest southeast southwest"
-# A word on the left next to one on the right has nearly always lost what stood between them.
-# The few sound sentences that this costs are cheaper than the holes that it would miss.
+# If a word of a key directly precedes a word of its value, text between them is almost always
+# missing. Rejecting a few valid sentences costs less than keeping these holes.
 _NEVER_ADJACENT = {
     "about approximately roughly nearly around averages averaging exceeds measures weighs": (
         f"of from per away across above below and or in at with on for {_SIZES} {_DIRECTIONS}"
@@ -45,7 +48,10 @@ _GAP_IN_PHRASE = re.compile(
 
 
 def has_hole(sentence: str, extracted: bool) -> bool:
-    """Whether `sentence` lost words or kept markup. Only extracted text is judged by its words."""
+    """Whether `sentence` is missing words or contains leftover markup.
+
+    Punctuation is always checked. Word sequences are checked only if `extracted` is true.
+    """
     if _BROKEN_PUNCTUATION.search(sentence):
         return True
     return extracted and bool(

@@ -12,9 +12,10 @@ from dance_plugins.storage.reading import uncompressed_name
 from dance_plugins.text.collections import Paragraph
 from dance_plugins.text.files import stream_paragraphs
 
-# About two seconds of parsing: little to lose in a crash, and enough to hide the cost of sending.
+# A batch takes about two seconds to parse, so a crash loses little work, and the overhead of
+# sending it to a worker is small.
 BATCH_CHARACTERS = 200_000
-_LISTED_FAULTS = 100
+_MAX_LISTED_FAULTS = 100
 
 
 class Batch(NamedTuple):
@@ -24,14 +25,14 @@ class Batch(NamedTuple):
 
 
 def _plain_path(path: Path) -> Path:
-    """Neither a source's name nor its place in the corpus depends on how it is compressed."""
+    """Remove any compression suffix, so it affects neither a source's name nor its order."""
     return path.with_name(uncompressed_name(path.name))
 
 
 class Inputs:
-    """The files under `paths`, and what has been read of them so far.
+    """Reads the files under `paths` in batches, and counts what has been read so far.
 
-    Batches depend on the files alone, which makes a corpus the same for any number of workers.
+    The batches depend only on the files, so the corpus is the same for any number of workers.
     """
 
     def __init__(
@@ -48,7 +49,7 @@ class Inputs:
         self.sizes = {path: path.stat().st_size for path in order}
 
     def _find(self, paths: Any, skip: Sequence[Path]) -> dict[Path, str]:
-        """Name each file from the folder that holds all of them, wherever that folder is."""
+        """Find the input files, and name each by its path relative to their common folder."""
         seen = {os.path.realpath(path) for path in skip}
         for path in paths:
             if not path.exists():
@@ -91,5 +92,5 @@ class Inputs:
 
     def _note(self, fault: DanceError) -> None:
         self.fault_count += 1
-        if len(self.faults) < _LISTED_FAULTS:
+        if len(self.faults) < _MAX_LISTED_FAULTS:
             self.faults.append(str(fault))

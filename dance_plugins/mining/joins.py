@@ -1,4 +1,4 @@
-"""The miner's filters over the finder: the connections whose sides are two whole clauses."""
+"""Filters the finder's connections, keeping those whose sides are two complete clauses."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Join(NamedTuple):
-    """It reads "first LABEL second". In "If B, A" the second clause is written before the first."""
+    """Two clauses that read as "first LABEL second". In "If B, A", the second clause is B."""
 
     label: str
     connective: Span
@@ -29,7 +29,17 @@ class Join(NamedTuple):
 
 
 def find_joins(sentence: Span) -> Iterator[Join]:
-    """Find each connective that joins two clauses of `sentence`."""
+    """Find each connective that joins two complete clauses of a sentence.
+
+    # Parameters
+
+    sentence : `Span`, required
+        A sentence that an English spaCy pipeline has tagged and parsed.
+
+    # Returns
+
+    An iterator of `Join` tuples, with a `label` and the spans `connective`, `first` and `second`.
+    """
     for mention in find_mentions(sentence.text):
         if mention.label in CLAUSE_CONNECTIVES and may_join(sentence.text, mention):
             join = join_at(sentence, mention)
@@ -37,7 +47,10 @@ def find_joins(sentence: Span) -> Iterator[Join]:
 
 
 def join_at(sentence: Span, mention: Mention) -> Join | LeftOut:
-    """Find the clauses of a connective, given by its offsets in the text of `sentence`."""
+    """Return the clauses that `mention` joins, or the reason for rejecting it.
+
+    The offsets of `mention` refer to `sentence.text`.
+    """
     connection = connection_at(sentence, mention)
     if connection is None or connection.position not in _CHECKS:
         return LeftOut.NO_TWO_CLAUSES
@@ -60,7 +73,7 @@ def join_at(sentence: Span, mention: Mention) -> Join | LeftOut:
 
 
 def _is_embedded(connection: Connection, verb: Token) -> bool:
-    """Inside a subordinate clause, the parser is often wrong about what hangs where."""
+    """Whether the connection is inside a subordinate clause, where attachment errors are common."""
     if connection.fronted or connection.host is None:
         return verb.dep_ in ("relcl", "acl")
     for word in (connection.host, *connection.host.ancestors):
@@ -74,7 +87,7 @@ def _is_embedded(connection: Connection, verb: Token) -> bool:
 def _check_coordinated(connection: Connection, first: Span, verb: Token) -> LeftOut | None:
     if not heads_clause(verb):
         return LeftOut.NO_TWO_CLAUSES
-    # After "She feared that A; and B", B is seldom a part of the fear.
+    # In "She feared that A; and B", B is rarely part of the complement of "feared".
     if connection.words[0].nbor(-1).text == ";" and any(w.dep_ == "mark" for w in verb.lefts):
         return LeftOut.NO_TWO_CLAUSES
     return LeftOut.OTHER_CONNECTIVE if connection.is_doubled else None
@@ -90,13 +103,16 @@ def _check_subordinated(connection: Connection, first: Span, verb: Token) -> Lef
         return (
             None if _divides_clearly(doc[start.i - 1], start) and not broken else LeftOut.INCOMPLETE
         )
-    # In "He chose, when she left, to stay", the main clause goes on after the other.
+    # In "He chose, when she left, to stay", the main clause resumes after the subordinate clause.
     goes_on = words[0].nbor(-1).text == "," and ", to " in connection.second.text
     return LeftOut.INCOMPLETE if goes_on else None
 
 
 def _divides_clearly(last: Token, first: Token) -> bool:
-    """With no comma between two clauses, the parser only guesses which one a noun belongs to."""
+    """Whether the boundary between two clauses is reliable.
+
+    Without a comma, the parser can only guess which clause a noun belongs to.
+    """
     if last.is_punct:
         return True
     if last.tag_.startswith("V") and first.tag_.startswith("NN"):

@@ -1,4 +1,4 @@
-"""The corpora that are mined on first use, and kept in the cache."""
+"""Named corpora, which are mined on first use and then cached."""
 
 import hashlib
 import json
@@ -28,7 +28,7 @@ from dance_plugins.storage.reading import checksum
 
 logger = logging.getLogger(__name__)
 
-# Raise it with any change that gives a named corpus other pairs.
+# Increment this with any change that alters the pairs of a named corpus.
 _REVISION = 1
 
 
@@ -52,7 +52,7 @@ RECIPES = {
     "books_unfiltered": Recipe(
         texts.FICTION, ClauseMiner(label_set("books8")), split_shares(validation=0, test=0)
     ),
-    # The cap on train holds back `none` alone.
+    # The training cap only affects the label `none`.
     "wikipedia": Recipe(
         texts.WIKIPEDIA,
         SentenceMiner(),
@@ -60,7 +60,7 @@ RECIPES = {
         balance={"train": 20_000, "validation": 500, "test": 500},
     ),
 }
-# Each name's recipe, and the labels that it keeps.
+# Maps each dataset name to its recipe and the labels that it keeps.
 MINED = {
     "books5": ("books", label_set("books5")),
     "books8": ("books", label_set("books8")),
@@ -109,7 +109,7 @@ def _sides(pair: Pair) -> str:
 
 @cache
 def _corpus(name: str, data_folder: Path | None, cache_folder: Path) -> Path:
-    """The folder of a corpus. One process mines it, and any others wait."""
+    """Return the folder of a corpus, mining it if needed while other processes wait."""
     recipe = RECIPES[name]
     files = texts.text_files(recipe.texts)
     groups = recipe.groups(files) if recipe.groups else None
@@ -121,7 +121,7 @@ def _corpus(name: str, data_folder: Path | None, cache_folder: Path) -> Path:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if not (folder / MANIFEST).is_file():
-            logger.warning("mining %s into %s, once; it resumes if it is stopped", name, folder)
+            logger.warning("mining %s into %s; this runs once and can be resumed", name, folder)
             manifest = mine_corpus(
                 recipe.miner,
                 files,

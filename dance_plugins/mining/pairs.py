@@ -1,4 +1,4 @@
-"""What miners take and give."""
+"""The interface of a miner, and the types that it returns."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
@@ -8,7 +8,7 @@ from dance_plugins.text.collections import Paragraph
 
 
 class MinedPair(NamedTuple):
-    """A line of a corpus. It reads "first LABEL second"; `text` is as its author wrote it."""
+    """One line of a corpus, which reads as "first LABEL second". `text` is the original text."""
 
     first: str
     second: str
@@ -17,13 +17,13 @@ class MinedPair(NamedTuple):
     text: str
     # Offsets into `text`. With no connective the span is empty, at the start of `second`.
     connective_span: tuple[int, int]
-    # What stands on either side of `text` in its paragraph, if that was asked for.
+    # The text before and after `text` in its paragraph, if context was requested.
     before: str | None = None
     after: str | None = None
 
 
 class LeftOut(StrEnum):
-    """Why a candidate gave no pair. The values are keys in the manifest."""
+    """The reasons for rejecting a candidate. The values are keys in the manifest."""
 
     NO_TWO_CLAUSES = "no_two_clauses"
     INCOMPLETE = "incomplete"
@@ -39,14 +39,14 @@ class LeftOut(StrEnum):
 
 
 class Miner(Protocol):
-    """Travels to the workers, so it holds settings and no model."""
+    """Extracts pairs from paragraphs. It is sent to workers, so it holds settings but no model."""
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """Every label that it can give."""
+        """All labels that the miner can produce."""
 
     def describe(self) -> dict[str, object]:
-        """All that decides which pairs it finds, for the manifest and for resuming."""
+        """Return every setting that affects the mined pairs, for the manifest and for resuming."""
 
     def mine(self, paragraphs: Sequence[Paragraph]) -> Iterator[MinedPair | LeftOut]:
-        """Give each candidate's pair, or the reason that there is none."""
+        """Yield a pair for each candidate, or the reason for rejecting it."""

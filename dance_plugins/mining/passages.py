@@ -1,6 +1,6 @@
-"""The parts of a written sentence that are worth parsing on their own.
+"""Splits a sentence into passages that can be parsed separately.
 
-A parser is more often right on a short text, and speech tags and emphasis marks mislead it.
+The parser is more accurate on short text, and speech tags and emphasis marks mislead it.
 """
 
 import re
@@ -11,7 +11,7 @@ from dance_plugins.mining.cleaning import EMPHASIS
 
 _HIDDEN = "\0"
 _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
-# Of `"Come," she said, "and look."` this takes `," she said` and then the opening quote.
+# In `"Come," she said, "and look."`, this matches `," she said` and the next opening quote.
 _TAG_AFTER_SPEECH = re.compile(
     r"""(?P<tag>(?:,|(?<=[;!?—-]))_?["']\s.*?)(?:[,;:—-]\s*(?P<quote>["'])(?=\w)|$)"""
 )
@@ -23,14 +23,15 @@ _BREAK = re.compile(r"[;:!?]\s+")
 
 class Passage(NamedTuple):
     text: str
-    # For each character of `text`, its offset in the written sentence.
+    # The offset of each character of `text` in the original sentence.
     offsets: list[int]
 
 
 def split_passages(sentence: str, joins_at: Callable[[str, int], bool]) -> Iterator[Passage]:
-    """Cut a sentence at its semicolons and colons, and drop the narration around speech.
+    """Split a sentence at semicolons and colons, and remove the narration around direct speech.
 
-    There is no cut where `joins_at(text, offset)` finds a connective that may join the two parts.
+    The sentence is not split where `joins_at(text, offset)` finds a connective that may join the
+    two parts.
     """
     masked = _hide_narration(sentence.translate(_STRAIGHT_QUOTES))
     masked = _OUTER_QUOTES.sub(_hide, EMPHASIS.sub(_hide, masked))

@@ -1,4 +1,4 @@
-"""Pairs of adjacent sentences, as in section 3 of Malmi et al. (2018)."""
+"""Mines pairs of adjacent sentences, as in section 3 of Malmi et al. (2018)."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -46,7 +46,7 @@ class SentenceMiner:
         return {"unit": "sentences", "connectives": list(self.connectives), "context": self.context}
 
     def mine(self, paragraphs: Sequence[Paragraph]) -> Iterator[MinedPair | LeftOut]:
-        """Every two adjacent sentences of a paragraph are a candidate."""
+        """Yield a pair, or the reason for rejection, for every two adjacent sentences."""
         for paragraph in paragraphs:
             sentences = (
                 _Sentence(start, end, _to_side(paragraph.text[start:end], paragraph.extracted))
@@ -85,7 +85,8 @@ def _pair(
         if (rest := clean_side(written[length:])) is None:
             return LeftOut.INCOMPLETE
         side = rest
-    # This holds for every label. If it held for `none` alone, the first word would be a cue.
+    # This filter applies to every label. If it applied only to `none`, the first word would leak
+    # the label.
     if may_open_with_connective(side) or _INNER_CONNECTIVE.search(side):
         return LeftOut.OTHER_CONNECTIVE
     start = second.start - first.start

@@ -1,4 +1,4 @@
-"""Dealing documents out to the splits."""
+"""Assigns documents to the training, validation and test splits."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -8,7 +8,7 @@ from dance_plugins.errors import DanceError, input_error
 from dance_plugins.storage.reading import uncompressed_name
 
 _MANY = 100
-_LARGEST_PART = 0.2
+_MAX_GROUP_SHARE = 0.2
 
 
 def split_shares(validation: float, test: float) -> dict[str, float]:
@@ -32,7 +32,10 @@ def read_groups(path: Path) -> dict[str, str]:
 
 
 def group_of(groups: Mapping[str, str], source: str) -> str:
-    """A document is listed by its own name or by its file's. If not, it is a group of one."""
+    """Return the group of a document, which `groups` lists by source name or by file name.
+
+    A document that is not listed forms its own group.
+    """
     group = groups.get(source) or groups.get(source.rpartition("#")[0])
     return source if group is None else f"group {group}"
 
@@ -40,17 +43,19 @@ def group_of(groups: Mapping[str, str], source: str) -> str:
 def assign_splits(
     sizes: Iterable[tuple[str, int]], shares: Mapping[str, float], count: int = 0, total: int = 0
 ) -> Iterator[tuple[str, str]]:
-    """Give each of `count` groups, with its part of `total` pairs, to the split that is least full.
+    """Assign each group to the split that is furthest below its share.
 
-    Unlike a hash of each name, this meets the shares with few groups, and three fill all splits.
-    Where there are many, one that would be much of a held-out split goes to train.
+    `sizes` gives the number of pairs in each group, `count` is the number of groups, and `total` is
+    the number of pairs. Unlike hashing the names, this meets the shares even with few groups, and
+    three groups are enough to fill all splits. If there are many groups, any group that would make
+    up a large part of a held-out split is kept out of that split.
     """
     pairs = {split: 0 for split, share in shares.items() if share > 0}
     for name, size in sizes:
         with_room = [
             split
             for split in pairs
-            if split == "train" or count < _MANY or size <= _LARGEST_PART * shares[split] * total
+            if split == "train" or count < _MANY or size <= _MAX_GROUP_SHARE * shares[split] * total
         ]
         split = min(with_room, key=lambda split: pairs[split] / shares[split])
         pairs[split] += size

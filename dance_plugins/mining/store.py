@@ -1,4 +1,4 @@
-"""Mined pairs on disk, so that memory stays flat and a killed run loses nothing."""
+"""Stores mined pairs on disk, so that memory use is constant and a killed run can resume."""
 
 import json
 import sqlite3
@@ -13,8 +13,8 @@ from dance_plugins.mining.pairs import LeftOut, MinedPair
 
 STORE_VERSION = 1
 
-# A pair's id is its batch's number and then its place in the batch: the order of the input.
-_IDS_A_BATCH = 1 << 32
+# A pair's id combines its batch number and its index in the batch, so ids follow input order.
+_IDS_PER_BATCH = 1 << 32
 _TABLES = """
 CREATE TABLE IF NOT EXISTS batches (number INTEGER PRIMARY KEY, digest BLOB, left_out TEXT);
 CREATE TABLE IF NOT EXISTS pairs (
@@ -25,7 +25,7 @@ _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class MinedBatch(NamedTuple):
-    """A batch's outcomes, made ready to store by the worker, to spare the one writing process."""
+    """The results of a batch. Workers serialize them to reduce the load on the single writer."""
 
     rows: list[tuple[bytes, str, str, str]]
     left_out: Counter[str]
@@ -52,11 +52,11 @@ class PairStore:
         return self._database.execute(query, (number, batch_digest)).fetchone() is not None
 
     def put(self, number: int, batch_digest: bytes, batch: MinedBatch) -> None:
-        """Store a batch in one transaction, in place of any earlier one of that number."""
-        first_id = number * _IDS_A_BATCH
+        """Store a batch in one transaction, replacing any earlier batch with the same number."""
+        first_id = number * _IDS_PER_BATCH
         with self._database as database:
             database.execute(
-                "DELETE FROM pairs WHERE id >= ? AND id < ?", (first_id, first_id + _IDS_A_BATCH)
+                "DELETE FROM pairs WHERE id >= ? AND id < ?", (first_id, first_id + _IDS_PER_BATCH)
             )
             database.executemany(
                 "INSERT INTO pairs VALUES (?, ?, ?, ?, ?)",
@@ -68,9 +68,9 @@ class PairStore:
             )
 
     def keep_batches(self, count: int) -> None:
-        """Forget what an earlier run, over more text, stored past the first `count` batches."""
+        """Delete all but the first `count` batches. An earlier run may have had more input."""
         with self._database as database:
-            database.execute("DELETE FROM pairs WHERE id >= ?", (count * _IDS_A_BATCH,))
+            database.execute("DELETE FROM pairs WHERE id >= ?", (count * _IDS_PER_BATCH,))
             database.execute("DELETE FROM batches WHERE number >= ?", (count,))
 
     def left_out(self) -> Counter[str]:
@@ -80,7 +80,7 @@ class PairStore:
         return counts
 
     def drop_duplicates(self) -> int:
-        """Keep the first of the pairs that have the same two sides. Return how many went."""
+        """Keep the first of any pairs with the same two sides, and return the number dropped."""
         self._database.execute(
             "CREATE TEMP TABLE kept AS SELECT min(id) AS id, key, source, label"
             " FROM pairs GROUP BY key"
@@ -89,7 +89,7 @@ class PairStore:
         return self._database.execute(query).fetchone()[0]
 
     def group_documents(self, group_of: Callable[[str], str]) -> tuple[int, int]:
-        """Put each source in its group. Return the number of groups and of kept pairs."""
+        """Assign each source to its group. Return the numbers of groups and of kept pairs."""
         self._database.create_function("group_of", 1, group_of, deterministic=True)
         self._database.execute(
             "CREATE TEMP TABLE documents AS"
@@ -99,9 +99,10 @@ class PairStore:
         return self._database.execute(query).fetchone()
 
     def group_sizes(self) -> Iterator[tuple[str, int]]:
-        """Each group with its number of kept pairs, in an order that is random but fixed.
+        """Yield each group and its number of kept pairs, in a fixed pseudo-random order.
 
-        The largest is first, so that it goes to train even when there are very few.
+        The largest group comes first, so it goes to the training split even if there are very few
+        groups.
         """
         self._database.create_function("digest", 1, digest, deterministic=True)
         return self._database.execute(
@@ -110,7 +111,7 @@ class PairStore:
         )
 
     def split(self, splits: Iterable[tuple[str, str]], caps: Mapping[str, int] | None) -> int:
-        """Give each group its split, with its cap of pairs a label. Return how many went."""
+        """Assign groups to splits, cap the pairs per label, and return the number dropped."""
         with self._database as database:
             database.execute(
                 "CREATE TEMP TABLE splits (name TEXT PRIMARY KEY, split TEXT, cap INT)"
@@ -134,7 +135,7 @@ class PairStore:
         return self._database.execute(query).fetchone()[0]
 
     def lines(self, split: str) -> Iterator[tuple[str, str]]:
-        """The label and the JSON of each pair of a split, in the order of the input."""
+        """Yield the label and the JSON line of each pair in a split, in input order."""
         return self._database.execute(
             "SELECT chosen.label, line FROM chosen CROSS JOIN pairs USING (id)"
             " WHERE split = ? ORDER BY chosen.id",
@@ -144,6 +145,6 @@ class PairStore:
 
 @contextmanager
 def open_store(path: Path) -> Iterator[PairStore]:
-    """Open or create the store, and keep other processes out of it."""
+    """Open or create the store, and lock it against other processes."""
     with open_database(path, STORE_VERSION, _TABLES) as database:
         yield PairStore(database)

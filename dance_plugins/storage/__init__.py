@@ -1,1 +1,1 @@
-"""Files: reading, writing, versioned JSON, caches, downloads, and what an archive holds."""
+"""File handling: reading, writing, versioned JSON, caches, downloads and model archives."""

@@ -1,4 +1,4 @@
-"""An archive's config, read as plain JSON and brought up to the present format."""
+"""Reads an archive's config as plain JSON, and upgrades it to the current format."""
 
 import json
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ def read_config(path: Path, archive: str) -> dict[str, Any]:
     if format_version(path.parent, archive) == 1:
         _keep_defaults_of_version_1(config)
     if isinstance(config["model"], dict):
-        for setting in ("start_from", "freeze"):  # They concern training only.
+        for setting in ("start_from", "freeze"):  # These only affect training.
             config["model"].pop(setting, None)
     return config
 
@@ -37,9 +37,9 @@ def objects_in(value: Any) -> Iterator[dict[str, Any]]:
 
 
 def _keep_defaults_of_version_1(config: dict[str, Any]) -> None:
-    """Version 1 had pruned vectors by default, and another way to cut text into word pieces."""
+    """Apply the defaults of format 1: pruned vectors and legacy word piece tokenization."""
     for embedders in [part for part in objects_in(config["model"]) if "token_embedders" in part]:
-        for embedder in _spelled_out(embedders["token_embedders"]):
+        for embedder in _expand_type_names(embedders["token_embedders"]):
             if embedder.get("type") == "word_vectors":
                 embedder.setdefault("source", "en_core_web_md")
     for part in objects_in([config.get("dataset_reader"), config.get("validation_dataset_reader")]):
@@ -47,7 +47,7 @@ def _keep_defaults_of_version_1(config: dict[str, Any]) -> None:
             part.setdefault("legacy_pieces", True)
 
 
-def _spelled_out(parts: dict[str, Any]) -> list[dict[str, Any]]:
-    """A type's name alone stands for an object with that type."""
+def _expand_type_names(parts: dict[str, Any]) -> list[dict[str, Any]]:
+    """Expand each bare type name to `{"type": name}` in place, and return the objects."""
     parts.update({name: {"type": part} for name, part in parts.items() if isinstance(part, str)})
     return list(parts.values())

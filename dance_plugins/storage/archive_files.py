@@ -1,4 +1,4 @@
-"""What DAnCE adds to a model archive: a format version, and the local files its config names."""
+"""The files that DAnCE adds to an archive: a manifest, and local files that the config uses."""
 
 import hashlib
 import json
@@ -28,11 +28,12 @@ def _copy(source: Path, target: Path) -> None:
 def keep_in_archive(
     source: str, serialization_dir: str | None, store: Callable[[Path, Path], None] = _copy
 ) -> str:
-    """Return where to load `source` from, such that the archive works when `source` is gone.
+    """Return a path for loading `source` that still works after the original is deleted.
 
-    In training, a local file or folder is stored in the run's folder, which is archived. When an
-    archive is loaded, that copy is found under the same name. Load it at once: AllenNLP removes
-    the unpacked archive. Anything else, such as the name of a model on a hub, is returned as it is.
+    During training, a local file or folder is copied into the serialization directory, which is
+    then archived. When the archive is loaded, the same `source` resolves to that copy. Load the
+    copy immediately, because AllenNLP deletes the unpacked archive. Any other `source`, such as the
+    name of a model on a hub, is returned unchanged.
     """
     local = Path(source).expanduser()
     if serialization_dir is None:
@@ -45,7 +46,7 @@ def keep_in_archive(
             try:
                 Path(scratch, kept.name).rename(kept)
             except OSError:
-                if not kept.exists():  # Otherwise another process of the run was faster.
+                if not kept.exists():  # If it exists, another process of this run stored it first.
                     raise
     return str(kept) if kept.exists() else source
 
@@ -56,7 +57,10 @@ def write_manifest(serialization_dir: str | os.PathLike[str]) -> None:
 
 
 def format_version(unpacked: str | os.PathLike[str], archive: str | os.PathLike[str]) -> int:
-    """Refuse a format from a later release. Archives of other plugins have no manifest, and 0."""
+    """Return an archive's format version, or raise a `DanceError` if it is too new.
+
+    Archives from other plugins have no manifest, and their version is 0.
+    """
     path = Path(unpacked, FOLDER, _MANIFEST)
     try:
         version = json.loads(path.read_bytes())["format_version"] if path.is_file() else 0
@@ -70,5 +74,5 @@ def format_version(unpacked: str | os.PathLike[str], archive: str | os.PathLike[
 
 
 def revision_file(model_name: str, serialization_dir: str) -> Path:
-    """Holds the commit of a model from the hub that a run was trained with."""
+    """Return the path of the file that records which commit of a hub model a run used."""
     return Path(serialization_dir, FOLDER, "revisions", quote(model_name, safe=""))

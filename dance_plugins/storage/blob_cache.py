@@ -1,7 +1,7 @@
-"""Results on disk that are slow to compute.
+"""An on-disk cache for results that are slow to compute.
 
-A cache only ever saves time. SQLite lets several runs share it, each row carries a checksum, and
-a file that is damaged, locked or read-only costs a warning and the work done anew.
+The cache affects only speed. SQLite lets several runs share it, and each row has a checksum. If the
+file is damaged, locked or read-only, the cache logs a warning and results are recomputed.
 """
 
 import logging
@@ -15,14 +15,14 @@ from more_itertools import chunked
 
 logger = logging.getLogger(__name__)
 
-# SQLITE_ERROR is what a damaged list of tables or columns gives.
+# SQLite reports a damaged schema as SQLITE_ERROR.
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 _KEYS_PER_QUERY = 500
 _LOCK_TIMEOUT_SECONDS = 30
 
 
 class BlobCache:
-    """Bytes by key, in the table `table` of the file `path`."""
+    """A key-value store of bytes, kept in the table `table` of the SQLite file `path`."""
 
     def __init__(self, path: Path, table: str) -> None:
         self.path = path
@@ -30,9 +30,9 @@ class BlobCache:
         self._warned = False
 
     def get(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
-        """The values of those keys that have a sound one."""
+        """Return the values of the keys that are stored with a valid checksum."""
         found = {}
-        with self._forgiving(), self._connect() as database:
+        with self._tolerate_errors(), self._connect() as database:
             for chunk in map(set, chunked(keys, _KEYS_PER_QUERY)):
                 query = f"SELECT * FROM {self._table} WHERE key IN ({','.join('?' * len(chunk))})"
                 for key, value, checksum in database.execute(query, tuple(chunk)):
@@ -43,12 +43,12 @@ class BlobCache:
 
     def put(self, values: Mapping[bytes, bytes]) -> None:
         rows = [(key, value, zlib.crc32(key + value)) for key, value in values.items()]
-        with self._forgiving(), self._connect() as database, database:
+        with self._tolerate_errors(), self._connect() as database, database:
             database.executemany(f"INSERT OR REPLACE INTO {self._table} VALUES (?, ?, ?)", rows)
 
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
-        # A connection for each call, because data loaders fork and connections must not.
+        # Connect on each call, because data loaders fork, and a connection must not cross a fork.
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self.path, timeout=_LOCK_TIMEOUT_SECONDS)) as database:
             database.execute("PRAGMA synchronous = OFF")
@@ -59,14 +59,17 @@ class BlobCache:
             yield database
 
     @contextmanager
-    def _forgiving(self) -> Iterator[None]:
+    def _tolerate_errors(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
             if not self._warned:
-                logger.warning("cannot use the cache %s (%s); working without", self.path, error)
+                logger.warning(
+                    "cannot use the cache %s (%s); continuing without it", self.path, error
+                )
                 self._warned = True
-            # A full disk or a lock passes, and the rows that are there stay good.
+            # Delete only a corrupt file. A full disk or a lock is temporary and leaves the rows
+            # valid.
             name = getattr(error, "sqlite_errorname", "")
             if name.startswith(_DAMAGE) or isinstance(error, UnicodeDecodeError):
                 with suppress(OSError):

@@ -1,4 +1,4 @@
-"""What comes with the package: the configs, the sample and the trained models."""
+"""Locates the bundled configs, sample data and pretrained models."""
 
 import os
 from pathlib import Path
@@ -9,7 +9,7 @@ PRETRAINED_MODELS = ("dance_ga", "clauses", "sentences", "tagger", "annotator", 
 
 
 def bundled_folder(name: str) -> Path:
-    """A folder that lies beside the package in a checkout, and in it in a wheel."""
+    """Return a folder that is next to the package in a checkout, or inside it in a wheel."""
     installed = _PACKAGE / "_bundled" / name
     return installed if installed.is_dir() else _PACKAGE.parent / name
 
@@ -19,6 +19,6 @@ def pretrained_archive(name: str) -> Path:
 
 
 def find_archive(archive: str | os.PathLike[str]) -> str:
-    """The path of an archive, for which the name of a shipped model can stand."""
+    """Return the path of an archive, given a path or the name of a bundled model."""
     is_shipped = archive in PRETRAINED_MODELS and not Path(archive).exists()
     return os.path.expanduser(pretrained_archive(str(archive)) if is_shipped else archive)  # noqa: PTH111

@@ -21,7 +21,7 @@ _REQUEST_RETRIES = 7
 _BACKOFF_SECONDS = 1.0
 # A machine that is offline should get its error quickly.
 _CONNECTION_RETRIES = 2
-# A transfer that breaks off, or arrives damaged, is repeated this many times.
+# The number of retries for a transfer that is interrupted or corrupted.
 _TRANSFER_RETRIES = 2
 
 
@@ -62,7 +62,7 @@ class Published:
         except (OSError, DanceError) as error:
             cause = f"cannot download {url} ({error})"
         except ValueError:
-            cause = f"{url} came with the wrong SHA-256"
+            cause = f"{url} has the wrong SHA-256"
         raise DanceError(
             f"{cause}. Run the command again to resume, or save the file as {path} in a folder "
             "and set DANCE_DATA_DIR to that folder."
@@ -70,7 +70,7 @@ class Published:
 
 
 def _transfer(url: str, target: str, _: object) -> None:
-    """Download one file. Pooch repeats this after a `requests` error, but not a `DanceError`."""
+    """Download one file. Pooch retries after a `requests` error, but not after a `DanceError`."""
     import requests
 
     try:

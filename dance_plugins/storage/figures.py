@@ -1,4 +1,4 @@
-"""Matplotlib figures as SVG, in the style that all reports share."""
+"""Renders Matplotlib figures as SVG, in the style that all reports share."""
 
 import io
 import warnings
@@ -15,7 +15,7 @@ _P = ParamSpec("_P")
 _STYLE: Any = {
     "font.size": 9,
     "axes.titlesize": 10,
-    "text.parse_math": False,  # A label with dollar signs is text.
+    "text.parse_math": False,  # Do not interpret dollar signs in labels as math.
     "svg.hashsalt": "dance",
     "figure.constrained_layout.use": True,
     "axes.spines.top": False,
@@ -24,7 +24,7 @@ _STYLE: Any = {
 
 
 def _printable(value: Any) -> Any:
-    """A control character in a label would make the SVG malformed."""
+    """Escape control characters recursively, because they would make the SVG malformed."""
     if isinstance(value, Mapping):
         return {_printable(key): _printable(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -14,15 +14,15 @@ _BUNDLE_SUFFIXES = (".pages", ".rtfd")
 
 
 def raise_fault(fault: DanceError) -> None:
-    """The `FaultHandler` of a caller that cannot go on without a file."""
+    """A `FaultHandler` that raises the error, for callers that cannot skip a file."""
     raise fault
 
 
 def walk_files(path: Path, on_fault: FaultHandler, seen: set[str] | None = None) -> Iterator[Path]:
-    """Yield `path` if it is a file, or else the files under it in order of name.
+    """Yield `path` if it is a file, or else the files under it, sorted by name.
 
-    Symbolic links are followed, and each file is given once. `seen` holds the real paths that are
-    left out, and gains those that are visited. What cannot be read goes to `on_fault`.
+    Symbolic links are followed, and each file is yielded once. Real paths in `seen` are skipped,
+    and visited paths are added to it. `on_fault` receives an error for each unreadable path.
     """
     seen = set() if seen is None else seen
     if (real := os.path.realpath(path)) in seen:
@@ -42,7 +42,7 @@ def walk_files(path: Path, on_fault: FaultHandler, seen: set[str] | None = None)
 
 
 def common_folder(folders: Iterable[Path]) -> Path | None:
-    """The deepest folder that holds all `folders`, or None if they are on different drives."""
+    """Return the deepest common ancestor of `folders`, or None if they are on different drives."""
     try:
         return Path(os.path.commonpath(list(folders)))
     except ValueError:
@@ -50,7 +50,10 @@ def common_folder(folders: Iterable[Path]) -> Path | None:
 
 
 def name_under(root: Path | None, path: Path) -> Path:
-    """An absolute `path` relative to its `common_folder`. Without one, the drive is a folder."""
+    """Return the absolute `path` relative to `root`, the result of `common_folder`.
+
+    If `root` is None, the drive becomes the first folder of the result.
+    """
     if root is not None:
         return path.relative_to(root)
     return Path(path.drive.replace(":", "").strip("\\/"), path.relative_to(path.anchor))

@@ -1,4 +1,4 @@
-"""The rule by which every command writes the files that a user asked for.
+"""The overwrite policy for the output files of every command.
 
 An existing file is replaced only with `--force`, or if DAnCE wrote it and it has not changed since.
 An input is never replaced. To recognize its own files, DAnCE keeps a checksum of each in the cache.
@@ -69,7 +69,7 @@ class Outputs:
 
     @contextmanager
     def staging(self, *paths: StrPath) -> Iterator[list[Path]]:
-        """Yield a scratch path for each of `paths`. They all take their places after the block."""
+        """Yield a temporary path for each of `paths`, and move the files into place afterwards."""
         self.check(*paths)
         with ExitStack() as stack:
             scratches = []
@@ -81,14 +81,14 @@ class Outputs:
             self.remember(dict(zip(map(Path, paths), scratches, strict=True)))
 
     def remember(self, scratches: Mapping[Path, Path]) -> None:
-        """Record that each path is about to get the content of its scratch file."""
+        """Record the checksum of each temporary file as DAnCE's output for its target path."""
         files = {path: scratch for path, scratch in scratches.items() if scratch.is_file()}
         self._written.put({_key(path, scratch): b"" for path, scratch in files.items()})
 
     def _obstacle(self, path: Path) -> str | None:
         if path.is_dir():
-            return "this is a folder, and a file is to be written here"
-        if path.exists() and not path.is_file():  # A device or a pipe holds nothing to lose.
+            return "this is a folder, but the output must be a file"
+        if path.exists() and not path.is_file():  # Writing to a device or a pipe destroys no data.
             return None
         if _identity(path) in self._inputs:
             return "this is an input, and is never written over; choose another name"
@@ -107,7 +107,7 @@ class Outputs:
 
 @contextmanager
 def naming(path: StrPath) -> Iterator[None]:
-    """Turn a failure to write into an error that names the output, and not its scratch file."""
+    """Convert a write failure to an error that names the output instead of its temporary file."""
     try:
         yield
     except BrokenPipeError:
@@ -121,7 +121,7 @@ def unwritable(path: StrPath, error: OSError) -> DanceError:
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
-    """The same for all names of one file, links included."""
+    """Return the device and inode, which are the same for all names of a file, including links."""
     try:
         status = path.stat()
     except (OSError, ValueError):

@@ -1,4 +1,4 @@
-"""Reading text as people save it."""
+"""Reads text files, detecting their compression and encoding."""
 
 import bz2
 import gzip
@@ -23,7 +23,7 @@ _DECOMPRESSORS: dict[tuple[bytes, ...], Callable[..., Any]] = {
     tuple(b"BZh%d" % level for level in range(1, 10)): bz2.open,
     (b"\xfd7zXZ\x00",): lzma.open,
 }
-# The encodings in which English is saved. With more to choose from, short texts are misjudged.
+# The usual encodings of English text. With more candidates, detection fails on short texts.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "mac-roman"),
@@ -33,10 +33,10 @@ _SAMPLED_BYTES = 1 << 24
 
 @contextmanager
 def open_text(path: str | os.PathLike[str]) -> Iterator[IO[str]]:
-    """Stream a text file, whatever its compression, encoding and line ends.
+    """Open a text file for streaming, with any supported compression, encoding and line endings.
 
-    gzip, bzip2 and xz are known by their content, and the encoding by the first 16 MB.
-    A fault in opening or reading the file becomes a `DanceError` that names it.
+    gzip, bzip2 and xz are detected from the content, and the encoding from the first 16 MB. A
+    failure to open or read the file raises a `DanceError` that names it.
     """
     try:
         with Path(path).open("rb") as binary, decode_text(binary, path) as file:
@@ -49,7 +49,10 @@ def open_text(path: str | os.PathLike[str]) -> Iterator[IO[str]]:
 def decode_text(
     binary: Any, path: str | os.PathLike[str], newline: str | None = None
 ) -> Iterator[IO[str]]:
-    """`open_text` for a binary stream that is named `path`. With `newline=""`, line ends stay."""
+    """Like `open_text`, but for a binary stream.
+
+    `path` names the stream in error messages. Pass `newline=""` to preserve line endings.
+    """
     try:
         with ExitStack() as stack:
             stream: Any = io.BufferedReader(binary, _SAMPLED_BYTES)
@@ -78,7 +81,7 @@ def decode_text(
 
 
 def decode(content: bytes, name: str) -> str:
-    """The text of `content`, with its line ends as they are."""
+    """Decode `content`, preserving its line endings."""
     with decode_text(io.BytesIO(content), name, newline="") as file:
         return file.read()
 
@@ -89,7 +92,7 @@ def uncompressed_name(name: str) -> str:
 
 
 def checksum(path: Path) -> str:
-    """The SHA-256 of a file, or one over the names and contents of a folder's files."""
+    """Return the SHA-256 of a file, or of the names and checksums of a folder's entries."""
     if path.is_dir():
         listing = (f"{p.name} {checksum(p)}\n" for p in sorted(path.iterdir()))
         return hashlib.sha256("".join(listing).encode()).hexdigest()

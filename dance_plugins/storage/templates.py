@@ -1,4 +1,4 @@
-"""HTML from the package's Jinja templates. Every value is escaped."""
+"""Renders HTML from the package's Jinja templates, escaping every value."""
 
 from functools import cache
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Unpacking a model archive, of which every byte is checked."""
+"""Unpacks a model archive, checking its paths and its gzip checksum."""
 
 import gzip
 import os
@@ -19,7 +19,7 @@ def unpack(path: str | os.PathLike[str], folder: str) -> None:
                     cause = f"refused: {member.name!r} is not a plain file inside the archive"
                     raise input_error(path, None, cause)
                 archive.extract(member, folder, filter="data")
-            while stream.read(1 << 20):  # gzip compares its checksum at the very end.
+            while stream.read(1 << 20):  # gzip verifies the checksum only at the end of the stream.
                 pass
     except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise input_error(path, None, f"not a model archive, or damaged ({error})") from error

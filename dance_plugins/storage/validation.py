@@ -1,4 +1,4 @@
-"""Checking what was read from a file against a pydantic model."""
+"""Validates data from a file against a pydantic model."""
 
 from typing import Any, TypeVar
 
@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def validate(kind: type[T], value: Any, where: object) -> T:
-    """Raise a `DanceError` that starts with `where`, and names the first field that is wrong."""
+    """Validate `value`, or raise a `DanceError` that names `where` and the first bad field."""
     try:
         return TypeAdapter(kind).validate_python(value)
     except ValidationError as error:

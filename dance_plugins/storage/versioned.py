@@ -32,7 +32,7 @@ def read_json(path: Path) -> Any:
 
 
 def read_stored(path: Path, name: str, version: int) -> dict[str, Any]:
-    """Read a file of the format `name`, unless it is from a release later than `version`."""
+    """Read a JSON file in the format `name`, rejecting format versions newer than `version`."""
     content = read_json(path)
     if not isinstance(content, dict) or content.pop("format", None) != name:
         raise input_error(path, None, f"this is not a {name} file")

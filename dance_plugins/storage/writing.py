@@ -20,21 +20,22 @@ from dance_plugins.errors import printable
 
 @contextmanager
 def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """Yield a scratch path beside `path`, which takes its place if the block succeeds.
+    """Yield a temporary path next to `path`, and rename it to `path` if the block succeeds.
 
     A file that is replaced keeps its permissions.
     """
     target = Path(path)
-    if target.exists() and not target.is_file():  # Such as /dev/stdout, which must stay as it is.
+    # Never replace a special file such as /dev/stdout.
+    if target.exists() and not target.is_file():
         yield target
         return
-    target = target.resolve()  # Through a symbolic link, not over it.
+    target = target.resolve()  # Replace the target of a symbolic link, not the link itself.
     target.parent.mkdir(parents=True, exist_ok=True)
     _remove_abandoned(target)
     scratch = target.with_name(f"{_prefix(target)}{os.getpid()}.{uuid.uuid4().hex[:8]}.tmp")
     try:
         if target.exists():
-            scratch.touch(0o600)  # The new content of a private file must never be readable.
+            scratch.touch(0o600)  # Keep the new content of a private file private.
         yield scratch
         if target.exists():
             shutil.copymode(target, scratch)
@@ -49,7 +50,7 @@ def _prefix(target: Path) -> str:
 
 
 def _remove_abandoned(target: Path) -> None:
-    """Remove the scratch files of this machine's processes that were killed as they wrote."""
+    """Remove temporary files left by processes on the same host that were killed while writing."""
     for scratch in target.parent.glob(f"{glob.escape(_prefix(target))}*.tmp"):
         process = scratch.name.split(".")[-3]
         if process.isdecimal() and not psutil.pid_exists(int(process)):
@@ -58,25 +59,25 @@ def _remove_abandoned(target: Path) -> None:
 
 @contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[str]]:
-    """Write UTF-8 text to `path`, which holds its old content or all of the new, never a part."""
+    """Write UTF-8 text atomically, so that `path` never holds partly written content."""
     with atomic_path(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         yield file
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    """Format a table for a spreadsheet, which would run text that looks like a formula."""
+    """Format rows as CSV for a spreadsheet, escaping text that it would evaluate as a formula."""
     text = io.StringIO()
     csv.writer(text).writerows(map(as_cell, row) for row in rows)
-    return "\ufeff" + text.getvalue()  # Without the mark, Excel assumes Windows-1252.
+    return "\ufeff" + text.getvalue()  # Without a byte order mark, Excel assumes Windows-1252.
 
 
 def as_cell(cell: object) -> object:
-    """A value for one line of a spreadsheet."""
+    """Escape formulas and control characters, so that a value is a safe single-line cell."""
     guarded = without_formula(cell)
     return printable(guarded) if isinstance(guarded, str) else guarded
 
 
 def without_formula(cell: object) -> object:
-    """Put an apostrophe before text that a spreadsheet would run."""
+    """Prefix an apostrophe to text that a spreadsheet would evaluate as a formula."""
     is_formula = isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@"))
     return f"'{cell}" if is_formula else cell

@@ -1,1 +1,1 @@
-"""From text to parsed clauses and their dependency-anchor graphs."""
+"""Parses text into clauses and their dependency-anchor graphs."""

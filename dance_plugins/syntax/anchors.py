@@ -1,4 +1,4 @@
-"""The anchor of a clause, its top verb phrase, read off the dependency tree."""
+"""Finds the anchor of a clause, which is its top verb phrase, in the dependency tree."""
 
 import random
 from collections.abc import Sequence
@@ -14,10 +14,10 @@ _PUNCTUATION_TAGS = frozenset({".", ",", ":", "``", "''"})
 
 class AnchorFinder(Protocol):
     version: str
-    """Changes whenever the anchors might, and so keys the parse cache."""
+    """Part of the parse cache's key. It must change whenever the anchors might change."""
 
     def find_anchors(self, trees: Sequence[DependencyTree]) -> Sequence[list[int] | None]:
-        """The positions of each clause's anchor words; None where the dependency tree must do."""
+        """Return each clause's anchor positions, or None to fall back to the dependency anchor."""
 
 
 class DependencyAnchors:
@@ -28,7 +28,7 @@ class DependencyAnchors:
 
 
 class RandomAnchors:
-    """As many words as the dependency anchor has, drawn at random. The text seeds the draw."""
+    """Samples as many random words as the dependency anchor has, seeded by the clause's text."""
 
     version = "random"
 
@@ -42,10 +42,11 @@ class RandomAnchors:
 
 
 def main_word(tree: DependencyTree) -> int:
-    """The main verb, or the root if the clause has none.
+    """Return the main verb, or the root if the clause has no verb.
 
-    That is the root, except where the root cannot head a main clause: it is no verb, or it has
-    a subordinator, or it elaborates a clause before a colon. A finite verb below it then does.
+    The main verb is usually the root. A finite verb below the root is used instead if the root
+    cannot head a main clause: it is not a verb, it has a subordinator, or it elaborates on a clause
+    before a colon.
     """
     root = tree.root
     dependents = tree.dependents[root]
@@ -69,10 +70,10 @@ def find_subject(tree: DependencyTree) -> int | None:
 
 
 def dependency_anchor(tree: DependencyTree) -> list[int]:
-    """The main verb, its auxiliaries and all that follows them, less the subject.
+    """Return the main verb, its auxiliaries and the words after them, excluding the subject.
 
-    Adverbs before the first auxiliary stay outside, as in the Penn Treebank. Without a verb,
-    the anchor is the root's subtree less the subject.
+    Adverbs before the first auxiliary are excluded, as in the Penn Treebank. If there is no verb,
+    the anchor is the root's subtree without the subject.
     """
     main = main_word(tree)
     if _is_verb(tree, main):
@@ -113,7 +114,7 @@ def _is_subordinate(tree: DependencyTree, verb: int) -> bool:
 
 
 def _verb_phrase_end(tree: DependencyTree, main: int) -> int:
-    """Where a second main clause is joined on ("..., and she left"), or the end of the text."""
+    """Return where a coordinated main clause starts ("..., and she left"), or the text's end."""
     verbs = [main]
     for verb in verbs:
         for word in tree.dependents[verb]:

@@ -1,4 +1,4 @@
-"""The anchor of a clause, read off benepar's constituency tree (Kitaev and Klein, 2018)."""
+"""Finds the anchor of a clause in benepar's constituency tree (Kitaev and Klein, 2018)."""
 
 import pickle
 from collections.abc import Sequence
@@ -24,7 +24,10 @@ _CLAUSE_LABELS = frozenset({"TOP", "S", "SQ", "SINV", "SBAR", "SBARQ"})
 
 
 class BeneparAnchors:
-    """`model` is the name of a downloaded benepar model, or a parser's file or folder."""
+    """Finds anchors with benepar.
+
+    `model` is the name of a downloaded benepar model, or the path of a parser's file or folder.
+    """
 
     def __init__(self, model: str = DEFAULT_BENEPAR_MODEL) -> None:
         try:
@@ -56,19 +59,20 @@ class BeneparAnchors:
         ]
 
     def _fits(self, sentence: Any) -> bool:
-        """Whether benepar takes the clause. It has one limit in sub-words and one in words."""
+        """Whether the clause is within both of benepar's length limits, in subwords and words."""
         try:
             self._parser.encode(sentence)
-        except (ValueError, StopIteration, AssertionError):  # The last two: no sub-word aligns.
+        # The last two mean that no subword could be aligned.
+        except (ValueError, StopIteration, AssertionError):
             return False
         timing = self._parser.add_timing
         return timing is None or len(sentence.words) + 2 <= len(timing.timing_table)
 
 
 def constituency_anchor(tree: DependencyTree, parse: Tree) -> list[int]:
-    """The top VP and the main verb's auxiliaries, which a question moves out of it.
+    """Return the top VP plus the main verb's auxiliaries, which are outside it in a question.
 
-    Where the parse has no VP, the dependency tree decides.
+    If the parse has no VP, return the dependency anchor.
     """
     anchor = set(top_verb_phrase(parse))
     if (main := main_word(tree)) in anchor:
@@ -78,7 +82,7 @@ def constituency_anchor(tree: DependencyTree, parse: Tree) -> list[int]:
 
 
 def top_verb_phrase(parse: Tree) -> list[int]:
-    """The word positions of the VP nearest the top, looking through clauses only."""
+    """Return the word positions of the highest VP, descending only through clause nodes."""
     clauses = [(parse, 0)]
     for clause, start in clauses:
         for child in clause:

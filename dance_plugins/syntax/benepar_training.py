@@ -27,13 +27,13 @@ from dance_plugins.syntax.treebank import read_trees, spaces_after
 
 _BATCH_SIZE = 16
 _LEARNING_RATE = 2e-3
-# A chart is cubic in time, so a few long sentences would take most of it.
+# Chart parsing takes cubic time, so a few long sentences would dominate the training time.
 _MAX_TRAINING_WORDS = 30
 
 
 @dataclass
 class _Example:
-    """A gold tree, with the attributes that benepar asks of one."""
+    """A gold tree, with the attributes that benepar requires."""
 
     tree: Tree
     words: list[str]

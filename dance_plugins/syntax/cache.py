@@ -1,4 +1,4 @@
-"""Parses on disk, keyed by text and parser version."""
+"""An on-disk cache of parses, keyed by text and parser version."""
 
 import hashlib
 import json
@@ -15,7 +15,7 @@ class ParseCache(BlobCache):
         super().__init__(path or cache_dir() / "parses-v1.sqlite", "parses")
 
     def load(self, version: str, texts: Sequence[str]) -> dict[str, ParsedClause]:
-        """The stored parses of those texts that have a sound one."""
+        """Return the cached parses of `texts`, omitting any that are missing or corrupt."""
         text_of = {_key(version, text): text for text in texts}
         return {text_of[key]: _decode(parse) for key, parse in self.get(text_of).items()}
 

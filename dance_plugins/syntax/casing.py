@@ -1,4 +1,4 @@
-"""Capitals, when a word moves to or from the start of a sentence."""
+"""Adjusts capitalization when a word moves to or from the start of a sentence."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from dance_plugins.text.word_lists import words
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-# These keep their capital, and are tagged as other adjectives and nouns are.
-_PEOPLES = words(
+# These words are always capitalized, but are tagged as ordinary adjectives and nouns.
+_PROPER_ADJECTIVES = words(
     """Afghan African Albanian Algerian American Anglican Anglo Arab Arabian Arabic Argentine
     Armenian Asian Athenian Australian Austrian Aztec Baptist Belgian Brazilian British Buddhist
     Bulgarian Byzantine Canadian Caribbean Catholic Caucasian Celtic Chilean Chinese Christian
@@ -26,14 +26,14 @@ _PEOPLES = words(
     Somali Soviet Spanish Spartan Swedish Swiss Syrian Taiwanese Thai Tibetan Turkish Ukrainian
     Venezuelan Victorian Vietnamese Viking Welsh"""
 )
-# With no word before them, these are names.
+# These words are names when no other word precedes them.
 _FAMILY = words(
     "Mom Mum Mommy Mummy Mama Mother Dad Daddy Papa Father Grandma Grandpa Granny Nana God"
 )
 
 
 def capitalize(text: str) -> str:
-    """Raise the first letter, except in a word such as "iPhone"."""
+    """Uppercase the first letter, except in a mixed-case word such as "iPhone"."""
     word = text.split(" ", 1)[0]
     return text if word[1:] != word[1:].lower() else text[:1].upper() + text[1:]
 
@@ -45,13 +45,13 @@ def in_case_of(written: str, connective: str) -> str:
 
 
 def in_mid_sentence(word: Token) -> str:
-    """The first letter of a sentence's first word, once other words stand before it."""
+    """Return the first letter of a sentence-initial word, cased for use in mid-sentence."""
     text, letter = word.text, word.text[0]
     single_letter = len(text) == 1 and not (text == "A" and word.tag_ == "DT")
     is_name = (
         word.tag_.startswith("NNP")
         or text in _FAMILY
-        or not _PEOPLES.isdisjoint({text, text.removesuffix("s")})
+        or not _PROPER_ADJECTIVES.isdisjoint({text, text.removesuffix("s")})
     )
     return letter if is_name or single_letter or text[1:] != text[1:].lower() else letter.lower()
 

@@ -5,12 +5,12 @@ from functools import cached_property
 
 SUBJECT_RELATIONS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"})
 OTHER_SENTENCE = "sentence"
-"""The relation that ties any further sentence of a text to the main one."""
+"""The relation that attaches any additional sentence in a text to the main sentence."""
 
 
 @dataclass(frozen=True)
 class DependencyTree:
-    """One tree over the words of a clause. The root is its own head."""
+    """A single dependency tree over the words of a clause. The root is its own head."""
 
     words: list[str]
     spaces: list[bool]
@@ -37,17 +37,18 @@ class DependencyTree:
         return set(found)
 
     def subject_of(self, verb: int) -> int | None:
-        """The head word of the verb's subject: the nearest one, if the parser gave it several."""
+        """Return the head of the verb's subject, or the nearest one if there are several."""
         subjects = [w for w in self.dependents[verb] if self.relations[w] in SUBJECT_RELATIONS]
         return min(subjects, key=lambda word: abs(word - verb), default=None)
 
 
 @dataclass(frozen=True)
 class ParsedClause:
-    """A clause as Gao et al. (2021, section 4.1) see it: a subject and an anchor.
+    """A clause with a subject and an anchor, as defined by Gao et al. (2021, section 4.1).
 
-    The anchor lists word positions, since a question splits it ("Did the train leave?").
-    `fell_back` says that the chosen anchor source gave way to the dependency tree.
+    The anchor is a list of word positions, because it is discontinuous in a question ("Did the
+    train leave?"). `fell_back` is true if the chosen anchor finder returned no anchor, and the
+    dependency anchor was used instead.
     """
 
     tree: DependencyTree

@@ -1,4 +1,4 @@
-"""Text to parsed clauses, in batches."""
+"""Parses clauses in batches."""
 
 import logging
 import re
@@ -30,10 +30,10 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-# Raise this with any change to the trees, subjects or anchors: it retires the cached ones.
+# Increment this with any change to the trees, subjects or anchors, to invalidate the cache.
 _RULES_VERSION = 1
 _BATCH_SIZE = 256
-_NAMES: dict[int, str] = {}  # Tags and relations, by ids that are the same in every pipeline.
+_NAMES: dict[int, str] = {}  # Tag and relation names by id. The ids are the same in every pipeline.
 _STOPS = frozenset({".", "!", "?"})
 _CLOSING_MARKS = frozenset("\"')]")
 _INVERTED = re.compile(
@@ -56,7 +56,7 @@ class ClauseParser:
         return f"{_RULES_VERSION} {spacy_version(self._spacy_model)} {self._anchors.version}"
 
     def parse(self, texts: Sequence[str]) -> list[ParsedClause]:
-        """Parse one batch. Nothing is stored."""
+        """Parse one batch, without using the cache."""
         with borrowed_parser(self._spacy_model) as nlp:
             docs = (_limit_breaks(nlp.make_doc(_restore_question(text))) for text in texts)
             trees = [_to_tree(doc) for doc in nlp.pipe(docs, batch_size=_BATCH_SIZE)]
@@ -85,7 +85,7 @@ class ClauseParser:
                 bar.update(len(batch))
         if count := sum(clause.fell_back for clause in clauses.values()):
             logger.warning(
-                "%d of %d clauses are past the constituency parser's limit "
+                "%d of %d clauses exceed the constituency parser's limit "
                 "and fall back to the dependency anchor",
                 count,
                 len(clauses),
@@ -94,14 +94,17 @@ class ClauseParser:
 
 
 def _restore_question(text: str) -> str:
-    """The normal form ends in a stop, with which spaCy reads "Did the bus leave" as an order."""
+    """Restore the question mark that normalization replaced with a full stop.
+
+    Without it, spaCy parses "Did the bus leave" as an imperative.
+    """
     return text[:-1] + "?" if _INVERTED.fullmatch(text) else text
 
 
 def _limit_breaks(doc: "Doc") -> "Doc":
-    """Allow a sentence break only after a stop, and outside quotations.
+    """Allow sentence boundaries only after final punctuation and outside quotations.
 
-    Left alone, spaCy makes an opening quote a sentence of its own.
+    Otherwise, spaCy treats an opening quotation mark as a separate sentence.
     """
     after_stop = quoted = False
     for token in doc:
@@ -113,8 +116,8 @@ def _limit_breaks(doc: "Doc") -> "Doc":
 
 
 def _to_tree(doc: "Doc") -> DependencyTree:
-    """Make one tree, under the first sentence that has a subject, or else under the longest."""
-    # One array and a few cached names cost far less than each token's `dep_` and `tag_`.
+    """Build one tree, rooted at the first sentence with a subject, or else at the longest one."""
+    # Reading one array and caching the names is much faster than `token.dep_` and `token.tag_`.
     tag_ids, relation_ids, offsets = doc.to_array(["TAG", "DEP", "HEAD"]).T
     tags, relations = (
         [_name(doc.vocab.strings, id_) for id_ in ids.tolist()] for ids in (tag_ids, relation_ids)

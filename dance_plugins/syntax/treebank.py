@@ -35,7 +35,7 @@ def read_trees(paths: Iterable[Path]) -> Iterator[Tree]:
 
 
 def spaces_after(tree: Tree) -> list[bool]:
-    """Guess which words a space follows in running text."""
+    """Guess whether each word is followed by a space in running text."""
     tagged = tree.pos()
     spaces = [
         not (

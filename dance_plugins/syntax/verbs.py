@@ -1,4 +1,4 @@
-"""Verbs and the clauses that they head, by the tags and dependencies of spaCy's English."""
+"""Helpers for verbs and their clauses, based on spaCy's English tags and dependencies."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def tensed_word(verb: Token) -> Token:
 
 
 def heads_clause(verb: Token) -> bool:
-    """Whether `verb` has a tense and a subject of its own."""
+    """Whether `verb` is finite and has its own subject."""
     return tensed_word(verb).tag_ in FINITE_TAGS and subject_of(verb) is not None
 
 
@@ -39,7 +39,7 @@ def heads_command(verb: Token) -> bool:
 
 
 def coordinate_clauses(verb: Token) -> Iterator[Token]:
-    """The heads of the clauses that follow that of `verb` as its equals, in order."""
+    """Yield the heads of the later clauses that are coordinated with that of `verb`, in order."""
     for child in verb.rights:
         if child.dep_ in ("conj", "parataxis"):
             if subject_of(child) is not None:
@@ -52,7 +52,7 @@ def is_verb(word: Token) -> bool:
 
 
 def verb_of_next_clause(word: Token) -> Token | None:
-    """The highest head that lies after `word` and covers the next word, if it heads a clause."""
+    """Return the highest head after `word` that dominates the next word, if it heads a clause."""
     top = next((t for t in word.doc[word.i + 1 : word.sent.end] if t.dep_ != "punct"), None)
     if top is None:
         return None
@@ -64,7 +64,7 @@ def verb_of_next_clause(word: Token) -> Token | None:
 
 
 def is_simple(clause: Span) -> bool:
-    """Whether `clause` holds no other: it has one subject at most, and one tensed verb."""
+    """Whether `clause` contains no other clause: it has at most one subject and one finite verb."""
     subjects = {token.head.i for token in clause if token.dep_ in SUBJECT_RELATIONS}
     tensed = sum(token.tag_ in FINITE_TAGS for token in clause)
     return len(subjects) <= 1 and tensed <= 1

@@ -1,1 +1,1 @@
-"""From documents to paragraphs and sentences, with offsets."""
+"""Splits documents into paragraphs and sentences, and tracks their offsets."""

@@ -14,14 +14,14 @@ from dance_plugins.storage.folders import FaultHandler
 from dance_plugins.text.normal_form import SURROGATE
 from dance_plugins.text.wrapping import read_paragraphs
 
-# A record must be held whole, unlike plain text, whose lines are read in pieces.
+# A record must fit in memory, unlike plain text, whose lines are read in chunks.
 MAX_RECORD_CHARACTERS = 20_000_000
 
 _ARTICLE_ID = re.compile(r'\s*<doc id="([^"]*)"')
 # Switches such as __NOTOC__, and the tags that WikiExtractor's --links leaves around a link's text.
 _WIKI_MARKUP = re.compile(r'__[A-Z_]{3,40}?__ ?|<a href="[^"<>]{0,2000}">|</a>')
-# Python refuses to read a number of thousands of digits.
-_ENDLESS_ENTITY = re.compile(r"&#\d{12,};?")
+# Python refuses to convert an integer with thousands of digits.
+_OVERLONG_ENTITY = re.compile(r"&#\d{12,};?")
 _ODD_SPACE = re.compile(r"[^\S ]")
 
 
@@ -29,12 +29,15 @@ class Source(NamedTuple):
     """A text file that is being streamed."""
 
     pieces: Iterator[str]
-    """Its lines. A very long one comes in pieces, with the line break on the last."""
+    """The lines of the file.
+
+    A very long line arrives in chunks, and the last has the line break.
+    """
     path: Path
     name: str
-    """What its paragraphs give as their source, before any `#` and id."""
+    """The source name of the file's paragraphs, before any `#` and id."""
     on_fault: FaultHandler
-    """Receives the error of each bad record. A fault that stops the reading is raised instead."""
+    """Called with the error for each invalid record. Errors that stop the reading are raised."""
 
 
 class Paragraph(NamedTuple):
@@ -45,7 +48,7 @@ class Paragraph(NamedTuple):
 
 
 def _article_start(line: str) -> tuple[str, str] | None:
-    """The id and the title of the article that `line` opens."""
+    """Return the id and title of the article that starts at `line`, or None if none does."""
     start = _ARTICLE_ID.match(line)
     if start is None or not line.rstrip().endswith(">"):
         return None
@@ -53,16 +56,18 @@ def _article_start(line: str) -> tuple[str, str] | None:
 
 
 def _unescape(text: str) -> str:
-    return html.unescape(_ENDLESS_ENTITY.sub("\ufffd", text))
+    return html.unescape(_OVERLONG_ENTITY.sub("\ufffd", text))
 
 
 def _whole_lines(pieces: Iterable[str], path: Path) -> Iterator[tuple[int, str]]:
-    """Number the lines that are not blank, and join their pieces."""
+    """Reassemble lines from their chunks, and yield each non-blank line with its number."""
     number, line = 1, ""
     for piece in chain(pieces, ["\n"]):
         line += piece
         if len(line) > MAX_RECORD_CHARACTERS:
-            cause = f"the line has over {MAX_RECORD_CHARACTERS:,} characters; put a record on each"
+            cause = (
+                f"the line has over {MAX_RECORD_CHARACTERS:,} characters; put one record per line"
+            )
             raise input_error(path, number, cause)
         if line.endswith("\n"):
             # Files joined with `cat` keep their byte-order marks.
@@ -82,7 +87,7 @@ def read_articles(file: Source) -> Iterator[Paragraph]:
         else:
             yield from _article_paragraphs(source, title, [line])
     if opened_at is not None:
-        raise input_error(path, opened_at, "this article has no </doc>; the file is cut short")
+        raise input_error(path, opened_at, "this article has no </doc>; the file is truncated")
 
 
 def _article_paragraphs(source: str, title: str, lines: Iterable[str]) -> Iterator[Paragraph]:

@@ -7,12 +7,12 @@ from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 _LINE, _TOKEN = re.compile(r"[^\n]*\n|[^\n]+"), re.compile(r"\w+|\W")
-# Matching takes quadratic time. Past this, a stretch counts as replaced as a whole.
-_MOST_COMPARISONS = 10_000_000
+# Matching takes quadratic time. Above this limit, the whole span is treated as replaced.
+_MAX_COMPARISONS = 10_000_000
 
 
 class Difference(NamedTuple):
-    """`text` stands in place of the old version's characters from `start` up to `end`."""
+    """Replaces the characters from `start` up to `end` of the old version with `text`."""
 
     start: int
     end: int
@@ -20,7 +20,7 @@ class Difference(NamedTuple):
 
 
 def differences(old: str, new: str) -> Iterator[Difference]:
-    """Yield them in the order of the text. Lines are matched first, and then their words."""
+    """Yield the differences in text order. Lines are aligned first, and then their words."""
     for start, end, lines in _replaced(_LINE.findall(old), _LINE.findall(new)):
         olds, news = _LINE.findall(old[start:end]), _LINE.findall(lines)
         pairs = (
@@ -36,7 +36,7 @@ def _replaced(old: Sequence[str], new: Sequence[str]) -> Iterator[Difference]:
     offsets, head = [0, *accumulate(map(len, old))], _common_length(old, new)
     tail = _common_length(old[head:][::-1], new[head:][::-1])
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
-    if len(old) * len(new) > _MOST_COMPARISONS:
+    if len(old) * len(new) > _MAX_COMPARISONS:
         yield Difference(offsets[head], offsets[head + len(old)], "".join(new))
         return
     matcher = SequenceMatcher(str.isspace, old, new, autojunk=False)

@@ -1,4 +1,4 @@
-"""What a format's reader gives: the text, and which stretches of it are what."""
+"""The document model that every format reader returns: the text and its annotated blocks."""
 
 import re
 from collections import Counter
@@ -19,16 +19,16 @@ class Block:
     start: int
     end: int
     left_alone_as: str | None = None
-    """What it is if it is no prose, such as "headings"."""
+    """The category of a block that is not prose, such as "headings", or None for prose."""
     hidden: list[Stretch] = field(default_factory=list)
-    """Markup, which a reader does not see."""
+    """Spans of markup, which is invisible to a reader."""
     protected: list[Stretch] = field(default_factory=list)
-    """Links, code and the like, which a reader sees and no edit may touch."""
+    """Visible spans that must not be edited, such as links and code."""
     shown_as: list[tuple[int, int, str]] = field(default_factory=list)
-    """Stretches that stand for other text, as an entity does."""
+    """Spans that are displayed as different text, such as HTML entities."""
 
     def moved(self, by: int) -> "Block":
-        """The same block, in a text that has `by` more characters before it."""
+        """Return a copy of the block with all offsets shifted by `by` characters."""
         hidden, protected = (
             [(a + by, b + by) for a, b in s] for s in (self.hidden, self.protected)
         )
@@ -43,17 +43,17 @@ class Document:
     text: str
     blocks: Sequence[Block]
     skipped_words: Counter[str] = field(default_factory=Counter, kw_only=True)
-    """Words that lie inside a paragraph but are no part of it, such as LaTeX footnotes, by kind."""
+    """Word counts, by category, of text that interrupts a paragraph, such as LaTeX footnotes."""
     has_markup: bool = field(default=False, kw_only=True)
-    """Whether `text` is source that is hard to read as it is, such as HTML."""
+    """Whether `text` is source code that is hard to read directly, such as HTML."""
 
     def readable(self, excerpt: str) -> str:
-        """An excerpt of `text` in the form in which it is shown to the writer."""
+        """Convert an excerpt of `text` to the form that is shown to the writer."""
         return excerpt
 
 
 class DocumentBuilder:
-    """Builds the text of a format that has none of its own, with one line for each paragraph."""
+    """Builds a text with one line per paragraph, for formats that have no plain source text."""
 
     def __init__(self, max_characters: int | None = None) -> None:
         self.parts: list[str] = []
@@ -70,7 +70,7 @@ class DocumentBuilder:
 
 
 class TooLargeError(DanceError):
-    """A document's text is past the limit that its caller set."""
+    """Raised when a document's text exceeds the limit that the caller set."""
 
 
 def check_size(size: int, max_characters: int | None) -> None:

@@ -1,4 +1,4 @@
-"""An essay: its text, the sentences of it that can be judged, and a count of the rest."""
+"""Splits an essay into the sentences that can be analyzed, and counts the skipped words."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -18,8 +18,8 @@ from dance_plugins.text.prose import Prose, read_prose
 from dance_plugins.text.segmentation import sentence_spans, without_citation
 
 MAX_SENTENCE_TOKENS = 400
-_MOST_FOREIGN_SHARE = 0.8
-# An accent may be a character of its own, after its letter.
+_MAX_FOREIGN_SHARE = 0.8
+# An accent may be a separate combining character after its letter.
 _WORD = re.compile(r"[^\W_]+(?:(?:['’-]|[\u0300-\u036f]+)[^\W_]+)*")
 
 
@@ -27,19 +27,19 @@ _WORD = re.compile(r"[^\W_]+(?:(?:['’-]|[\u0300-\u036f]+)[^\W_]+)*")
 class Sentence:
     prose: Prose
     previous: Prose | None
-    """The sentence before it, which for the first of a paragraph lies in the paragraph before."""
+    """The previous sentence. For a paragraph's first sentence, it is in the previous paragraph."""
     following: Prose | None
-    """The next one in its paragraph."""
+    """The next sentence in the same paragraph."""
     opens_paragraph: bool
     before: str
     after: str
-    """A little of the paragraph on each side."""
+    """`before` and `after` are short excerpts of the paragraph on each side of the sentence."""
     start: int
     """Its offset in the text of its paragraph."""
 
 
 class Essay:
-    """Raises a `DanceError` for a text that is empty or not English."""
+    """A document split into sentences. Raises a `DanceError` if it is empty or not English."""
 
     def __init__(self, document: Document) -> None:
         self.text = text = document.text
@@ -50,12 +50,12 @@ class Essay:
         self.document = document
         self.sentences: list[Sentence] = []
         self.paragraphs: list[tuple[Prose, list[Sentence]]] = []
-        """The paragraphs that are judged, each with those of its sentences that are."""
+        """The analyzed paragraphs, each with its analyzed sentences."""
         self.notes: list[str] = []
-        """The prose that could not be judged, each with its line."""
+        """A message, with a line number, for each piece of prose that could not be analyzed."""
         self.words_read = 0
         self.left_alone: Counter[str] = document.skipped_words.copy()
-        """The other words, by what they are in."""
+        """The number of skipped words in each category."""
         self._line_starts = [match.start() for match in LINE.finditer(text)]
         size = foreign = 0
         last = None
@@ -67,27 +67,25 @@ class Essay:
                 size += len(prose.text)
                 if is_foreign(prose.text):
                     foreign += len(prose.text)
-                    self._leave(
-                        prose, "other languages", "the paragraph does not look like English"
-                    )
+                    self._skip(prose, "other languages", "the paragraph does not look like English")
                     last = None
                 else:
                     last = self._add_sentences(prose, last)
         self.left_alone = +self.left_alone
-        if foreign > _MOST_FOREIGN_SHARE * size:
+        if foreign > _MAX_FOREIGN_SHARE * size:
             raise DanceError(NOT_ENGLISH)
 
     @classmethod
     def from_text(
         cls, text: str, markdown: bool = False, protected: Sequence[Stretch] = ()
     ) -> Self:
-        """`protected` are further stretches to leave alone."""
+        """Read plain text or Markdown. `protected` lists extra spans that must not be edited."""
         document = read_markdown(text) if markdown else read_plain(text)
         _protect(document.blocks, protected)
         return cls(document)
 
     def position(self, offset: int) -> tuple[int, int]:
-        """The line and the column of an offset, both from 1."""
+        """Return the 1-based line and column of an offset."""
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
 
@@ -102,10 +100,10 @@ class Essay:
         for number, prose in enumerate(parts):
             if len(prose.text) > MAX_CLAUSE_CHARACTERS:
                 cause = f"the sentence has over {MAX_CLAUSE_CHARACTERS:,} characters"
-                self._leave(prose, "long sentences", cause)
+                self._skip(prose, "long sentences", cause)
             elif count_tokens(prose.text) > MAX_SENTENCE_TOKENS:
                 cause = f"the sentence has over {MAX_SENTENCE_TOKENS} words and marks"
-                self._leave(prose, "long sentences", cause)
+                self._skip(prose, "long sentences", cause)
             else:
                 previous = parts[number - 1] if number else last
                 following = parts[number + 1] if number + 1 < len(parts) else None
@@ -121,7 +119,7 @@ class Essay:
         self.paragraphs.append((paragraph, self.sentences[count:]))
         return parts[-1]
 
-    def _leave(self, prose: Prose, kind: str, cause: str) -> None:
+    def _skip(self, prose: Prose, kind: str, cause: str) -> None:
         self.left_alone[kind] += count_words(prose.text)
         self.notes.append(self.note(prose, cause))
 

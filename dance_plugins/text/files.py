@@ -1,4 +1,4 @@
-"""Reading documents from files and folders, in any format of the table."""
+"""Reads documents from files and folders, in any format in `formats.FORMATS`."""
 
 import io
 import re
@@ -26,9 +26,10 @@ _MARKUP_ALLOWANCE = 5
 
 
 def documents_in(folder: Path, on_fault: FaultHandler) -> tuple[list[Path], list[Path]]:
-    """Return the documents in and under a folder, and its other files.
+    """Return the documents under a folder, and a separate list of its other files.
 
-    A file in a refused format counts as a document, so that reading it gives the reason.
+    A file in a known but unsupported format counts as a document, so that reading it raises an
+    error that explains the problem.
     """
     documents: list[Path] = []
     others: list[Path] = []
@@ -60,9 +61,10 @@ def parse_essay(content: bytes, name: str) -> Essay:
 
 
 def read_document(content: bytes, name: str, max_characters: int | None = None) -> Document:
-    """Read the content of a file called `name`.
+    """Read a document from the bytes of a file called `name`.
 
-    A text of over `max_characters` raises a `TooLargeError` before most of the work is done.
+    If the text is longer than `max_characters`, a `TooLargeError` is raised before most of the work
+    is done.
     """
     found = formats.binary_format(content, name)
     text = "" if found else _decode(content, name, max_characters)
@@ -85,8 +87,8 @@ def stream_paragraphs(
 ) -> Iterator[tuple[Paragraph, IO[str] | None]]:
     """Yield the prose paragraphs of a file, each with the open file if it is being streamed.
 
-    Their source is `name`, and then `#` and an id if the file holds many documents. A bad record
-    goes to `on_fault`, and a fault that stops the reading is raised.
+    A paragraph's source is `name`, followed by `#` and an id if the file holds many documents.
+    Errors in single records go to `on_fault`, and errors that stop the reading are raised.
     """
     if not _is_binary(path):
         with open_text(path) as file:
@@ -105,7 +107,7 @@ def stream_paragraphs(
 
 
 def _is_binary(path: Path) -> bool:
-    if not path.is_file():  # Reading from a pipe would use up its first bytes.
+    if not path.is_file():  # Reading from a pipe would consume its first bytes.
         return path.is_dir()
     try:
         with path.open("rb") as file:

@@ -26,23 +26,23 @@ ZIP_MAGIC = b"PK\x03\x04"
 
 @dataclass(frozen=True)
 class Format:
-    """A format has `read_text`, `read_bytes` or a `refusal`."""
+    """A document format. Each one defines `read_text`, `read_bytes` or `refusal`."""
 
     name: str
     suffixes: tuple[str, ...] = ()
     magic: bytes | None = None
-    """The first bytes of such a file."""
+    """The bytes that files in this format start with."""
     member: str | None = None
-    """The name of a file that such a ZIP archive holds."""
+    """For a ZIP-based format, the name of a member that identifies it."""
     opening: str | None = None
-    """A regular expression for the start of such a text."""
+    """A regular expression that matches the start of a text in this format."""
     read_text: Callable[[str], Document] | None = None
     read_bytes: Callable[[bytes, int | None], Document] | None = None
-    """Takes the content, and a limit on the characters of the text."""
+    """Called with the file's content and the maximum number of characters in its text."""
     stream: Callable[[Source], Iterator[Paragraph]] | None = None
-    """Gives the paragraphs of a file of any size, without offsets, for the miner."""
+    """Yields the paragraphs of a file of any size, without offsets, for the miner."""
     is_essay: bool = True
-    """Whether such a file counts as one document when it is found in a folder."""
+    """Whether a file in this format counts as one document when it is found in a folder."""
     refusal: str | None = None
     """For a format that DAnCE does not read, how to convert it."""
 
@@ -129,7 +129,10 @@ def format_by_name(name: str) -> Format | None:
 
 
 def binary_format(content: bytes, name: str) -> Format | None:
-    """The format that is known before any text is decoded. The content outranks the name."""
+    """Return the format if it can be detected without decoding text, or else None.
+
+    The content takes precedence over the file name.
+    """
     by_name = format_by_name(name)
     if not content.startswith(ZIP_MAGIC):
         by_magic = next((f for f in FORMATS if f.magic and content.startswith(f.magic)), None)
@@ -143,7 +146,11 @@ def binary_format(content: bytes, name: str) -> Format | None:
 
 
 def text_format(opening: str, name: str) -> Format:
-    """The format of a text that starts with `opening`. A suffix other than .txt settles it."""
+    """Detect the format of a text that starts with `opening`.
+
+    A known text suffix other than that of plain text takes precedence over the content, except for
+    WikiExtractor output.
+    """
     start = opening.lstrip("\ufeff \t\r\n")
     by_content = next((f for f in FORMATS if f.opening and re.match(f.opening, start)), PLAIN)
     by_name = format_by_name(name)

@@ -1,4 +1,4 @@
-"""What Project Gutenberg puts around a book."""
+"""Removes the headers, footers and credits that Project Gutenberg adds to a book."""
 
 import re
 from collections.abc import Iterator
@@ -19,12 +19,12 @@ _CREDIT = re.compile(
     |Transcriber['’]s\ Notes?)\b""",
     re.I | re.VERBOSE,
 )
-# Later than this, "Produced by" is the author's own text.
+# After this many lines, "Produced by" is treated as the author's own text.
 _LINES_OF_CREDITS = 40
 
 
 def take_sample(lines: Iterator[str]) -> list[str]:
-    """Take the first lines, enough of them to tell how the file is laid out."""
+    """Consume and return enough lines to detect the layout of the file."""
     sample, size = [], 0
     for line in lines:
         sample.append(line)

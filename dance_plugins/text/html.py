@@ -1,4 +1,4 @@
-"""HTML, with offsets into the saved file."""
+"""Reads HTML, keeping offsets into the source file."""
 
 import html
 import re
@@ -46,7 +46,10 @@ def read_html(text: str) -> HtmlDocument:
 
 
 class _Reader(HTMLParser):
-    """Python's parser is the one that reports positions. Text runs up to the next event."""
+    """Collects blocks with Python's HTML parser, which is used because it reports positions.
+
+    A run of text extends to the next parser event.
+    """
 
     def __init__(self, text: str) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""The paragraphs of an HTML file of any size, without offsets. It is the miner's fast path."""
+"""Streams the paragraphs of an HTML file of any size, without offsets, for fast mining."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,7 +7,7 @@ from lxml.html.defs import block_tags
 
 from dance_plugins.text.word_lists import words
 
-# A line break parts no paragraph: old books have one at the end of every line.
+# A <br> does not end a paragraph, because old books have one at the end of every line.
 BLOCK_TAGS = block_tags | words("body main article section aside figure details summary")
 _NOT_PROSE = words(
     """head title script style template noscript nav h1 h2 h3 h4 h5 h6 sup svg math button select
@@ -16,7 +16,7 @@ _NOT_PROSE = words(
 
 
 class _Collector:
-    """The target of lxml's parser, which mends the markup and reads the entities."""
+    """A target for lxml's parser, which repairs the markup and decodes the entities."""
 
     def __init__(self) -> None:
         self.finished: list[str] = []
@@ -49,7 +49,7 @@ class _Collector:
 
 
 def html_paragraphs(pieces: Iterable[str]) -> Iterator[str]:
-    """Stream the paragraphs, each on one line, without headings, scripts and marks of notes."""
+    """Yield each paragraph as one line, without headings, scripts and footnote markers."""
     collector = _Collector()
     parser = etree.HTMLParser(target=collector, huge_tree=True)
     parser.feed("")  # lxml refuses to close a parser that was never fed.

@@ -1,4 +1,4 @@
-"""Telling English from other languages."""
+"""Detects text that is not English."""
 
 import re
 from functools import cache
@@ -9,8 +9,8 @@ from dance_plugins.text.word_lists import words
 
 NOT_ENGLISH = "the text does not look like English, the only language that DAnCE knows"
 _SAMPLE_CHARACTERS = 1000
-_SURE = 0.99
-# Words that the neighbouring languages do not share.
+_MIN_CONFIDENCE = 0.99
+# Common English words that do not occur in related languages.
 _ENGLISH = words(
     "the and that with this it you they she have has are were not but from their which would"
 )
@@ -18,14 +18,14 @@ _ENGLISH_SHARE = 0.08
 
 
 def is_foreign(text: str) -> bool:
-    """Whether a text is surely not English. A short one gets the benefit of the doubt."""
+    """Whether a text is clearly not English. Very short ASCII texts count as English."""
     sample = text[:_SAMPLE_CHARACTERS]
     found = re.findall(r"[^\W\d_]+", sample.lower())
-    # The identifier alone takes English that is full of foreign names for another language.
+    # On its own, the language identifier misclassifies English that has many foreign names.
     if sum(word in _ENGLISH for word in found) >= _ENGLISH_SHARE * len(found):
         return False
     ranking = dict(_identifier().rank(sample))
-    return bool(ranking["en"] < 1 - _SURE and (len(found) > 3 or not sample.isascii()))
+    return bool(ranking["en"] < 1 - _MIN_CONFIDENCE and (len(found) > 3 or not sample.isascii()))
 
 
 @cache

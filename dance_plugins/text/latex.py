@@ -1,4 +1,4 @@
-"""LaTeX, through pylatexenc, with offsets into the saved file. Macros are not expanded."""
+"""Reads LaTeX with pylatexenc, keeping offsets into the source file. Macros are not expanded."""
 
 import logging
 import re
@@ -19,7 +19,7 @@ _HEADINGS = words(
     "part chapter section subsection subsubsection paragraph subparagraph title author date caption"
 )
 _BREAKS = words("par item maketitle tableofcontents newpage clearpage bibliography input include")
-# Their last argument is running text.
+# The last argument of these macros is running text.
 _STYLES = words("emph textit textbf textsl textsc textrm textsf textup underline mbox textcolor")
 _INVISIBLE = words(
     "label index cite citep parencite autocite footcite nocite vspace hspace noindent"
@@ -36,7 +36,7 @@ _ENVIRONMENTS = {
 
 @cache
 def _macros() -> Any:
-    """The library's table of macros, with the arguments of some that it lacks."""
+    """Return pylatexenc's macro table, extended with the signatures of some missing macros."""
     context = latexwalker.get_default_latex_context_db()
     citations = words("parencite autocite footcite textcite nocite pageref autoref cref Cref index")
     macros = [macrospec.MacroSpec(name, "*[[{") for name in citations]
@@ -59,7 +59,7 @@ def read_latex(text: str) -> Document:
 
 
 class _Reader:
-    """Adds what a reader sees to the current paragraph. Whatever lies between is hidden."""
+    """Adds visible text to the current paragraph, and marks everything in between as hidden."""
 
     def __init__(self, text: str) -> None:
         self.blocks: list[Block] = []

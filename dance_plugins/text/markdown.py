@@ -1,4 +1,7 @@
-"""Markdown, through markdown-it. Its tokens lack offsets, so its inline rules are watched."""
+"""Reads Markdown with markdown-it.
+
+Its inline tokens have no offsets, so the inline rules are wrapped to record what they match.
+"""
 
 import html
 import re
@@ -20,9 +23,10 @@ from dance_plugins.errors import DanceError
 from dance_plugins.text.document import LINE, Block, Document
 from dance_plugins.text.markdown_rules import extras
 
-_MOST_LEVELS = 120  # A list takes two for each of its own.
-# Past this, a paragraph is no prose, and some of the parser's rules take quadratic time.
-_MOST_MARKS = 2000
+_MAX_LEVELS = 120  # Each nested list uses two levels.
+# A paragraph with more markup characters than this is not prose, and some of the parser's rules
+# would take quadratic time on it.
+_MAX_MARKS = 2000
 _NOT_PROSE = {
     "heading_open": "headings",
     "blockquote_open": "quotations",
@@ -34,12 +38,12 @@ _NOT_PROSE = {
 }
 _TASK = re.compile(r"(?:\[[ xX]\] )?")
 _MARK = re.compile(r"[\[<`$]")
-_GUARDING_TAG = re.compile(r"<(/?)(?:a|code|kbd|samp|pre|q|script|style|sup|del|s)[\s>]", re.I)
+_PROTECTING_TAG = re.compile(r"<(/?)(?:a|code|kbd|samp|pre|q|script|style|sup|del|s)[\s>]", re.I)
 
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": _MOST_LEVELS}).enable(
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_LEVELS}).enable(
         ["table", "strikethrough"]
     )
     for plugin in (front_matter_plugin, admon_plugin, amsmath_plugin, deflist_plugin, extras):
@@ -48,14 +52,14 @@ def _parser() -> MarkdownIt:
     parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
     parser.disable(["inline", "text_join", "footnote_ref"])
     for rule in list(parser.inline.ruler.__rules__):
-        parser.inline.ruler.at(rule.name, _watched(rule.name, rule.fn))
+        parser.inline.ruler.at(rule.name, _record_matches(rule.name, rule.fn))
     return parser
 
 
-def _watched(name: str, rule: Callable[[StateInline, bool], bool]) -> Any:
+def _record_matches(name: str, rule: Callable[[StateInline, bool], bool]) -> Any:
     def run(state: StateInline, silent: bool) -> bool:
         start, matched = state.pos, rule(state, silent)
-        # A picture's description is parsed as a text of its own.
+        # Ignore an image's description, which is parsed as a separate text.
         if matched and not silent and state.src is state.env["source"]:
             state.env["matches"].append((name, start, state.pos))
         return matched
@@ -67,8 +71,8 @@ def read_markdown(text: str) -> Document:
     lines = LINE.findall(text)
     starts, environment = [0, *accumulate(map(len, lines))], dict[str, Any]()
     tokens = _parser().parse(text.removeprefix("\ufeff"), environment)
-    if any(token.level >= _MOST_LEVELS - 1 for token in tokens):
-        raise DanceError(f"lists or quotations are nested over {_MOST_LEVELS // 2 - 1} deep")
+    if any(token.level >= _MAX_LEVELS - 1 for token in tokens):
+        raise DanceError(f"lists or quotations are nested over {_MAX_LEVELS // 2 - 1} deep")
     blocks: list[Block] = []
     for number, token in enumerate(tokens):
         if not token.map or token.map[0] >= len(lines):
@@ -88,7 +92,7 @@ def read_markdown(text: str) -> Document:
 
 
 def _matches(source: str, environment: dict[str, Any]) -> Iterator[tuple[str, int, int]]:
-    """Which rule took which stretch. A link comes after what is in it."""
+    """Return the rule name and offsets of each inline match. A link follows its contents."""
     watching: dict[str, Any] = environment | {"source": source, "matches": []}
     _parser().inline.parse(source, _parser(), watching, [])
     return iter(watching["matches"])
@@ -96,7 +100,7 @@ def _matches(source: str, environment: dict[str, Any]) -> Iterator[tuple[str, in
 
 def _with_markup(block: Block, text: str, environment: dict[str, Any]) -> Block:
     source = text[block.start : block.end]
-    if len(_MARK.findall(source)) > _MOST_MARKS:
+    if len(_MARK.findall(source)) > _MAX_MARKS:
         return Block(block.start, block.end, "markup")
     guarded_from: list[int] = []
     for name, *span in _matches(source, environment):
@@ -117,7 +121,7 @@ def _with_markup(block: Block, text: str, environment: dict[str, Any]) -> Block:
         elif name in ("link", "wikilink", "autolink", "backticks"):
             block.protected.append((start, end))
             block.hidden += _around_label(written, start)
-        if name == "html_inline" and (tag := _GUARDING_TAG.match(written)):
+        if name == "html_inline" and (tag := _PROTECTING_TAG.match(written)):
             if not tag[1]:
                 guarded_from.append(start)
             elif guarded_from:
@@ -128,7 +132,7 @@ def _with_markup(block: Block, text: str, environment: dict[str, Any]) -> Block:
 
 
 def _around_label(written: str, start: int) -> list[tuple[int, int]]:
-    """The marks of a link or of code: all but the words that a reader sees."""
+    """Return the spans of markup around the visible text of a link or a code span."""
     opening = len(written) - len(written.lstrip("![`<"))
     closing = len(written.rstrip("]`>"))
     if written.startswith("["):

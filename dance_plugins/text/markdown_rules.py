@@ -1,4 +1,4 @@
-"""Rules for markdown-it that none of its plug-ins has."""
+"""Rules for markdown-it that its plugins do not provide."""
 
 import re
 
@@ -16,7 +16,7 @@ _REFERENCE = re.compile(r"\[(?:\^[\w-]{1,40}|-?@[^\[\]]{1,200})\]")
 
 
 def extras(parser: MarkdownIt) -> None:
-    """Front matter in TOML or JSON, template tags, wikilinks, and marks of notes and citations."""
+    """Add rules for TOML and JSON front matter, template tags, wikilinks, notes and citations."""
     parser.block.ruler.before("table", "other_front_matter", _front_matter)
     parser.block.ruler.before("fence", "template", _template, {"alt": ["paragraph"]})
     for name, pattern in {"tag": _TEMPLATE_TAG, "wikilink": _WIKILINK, "note": _REFERENCE}.items():
@@ -48,7 +48,7 @@ def _front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool
 
 
 def _template(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A tag on its own line, with all up to its closing tag if it holds code or a quotation."""
+    """Match a template tag on its own line, up to its closing tag if it holds code or a quote."""
     line = _line(state, start)
     if len(line) > 2000 or not _TAG_LINE.match(line):
         return False

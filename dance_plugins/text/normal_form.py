@@ -1,4 +1,4 @@
-"""The one form in which a clause reaches a parser or a model."""
+"""Normalizes a clause before it is passed to a parser or a model."""
 
 import re
 import unicodedata
@@ -13,17 +13,17 @@ _PLAIN_FORMS = str.maketrans(
     | dict.fromkeys(map(chr, range(0x20)), " ")
 )
 _EDGE_MARKS = " .,;:!?-–—"
-# The stops of other scripts, after which no "." is added.
+# Sentence-final punctuation in other scripts, after which no "." is added.
 OTHER_STOPS = tuple("。｡．！？।॥۔؟։።")
 SURROGATE = re.compile("[\ud800-\udfff]")
-# "dBm" and "iPhone" are written so at the start of a sentence too.
+# Words such as "dBm" and "iPhone" keep their casing at the start of a sentence.
 _INNER_CAPITAL = re.compile(r"[^\W\d_]{1,3}[A-Z]")
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)")
 
 
 def check_clause(text: str) -> None:
-    """Raise a `DanceError` if `text` is empty, past the length limit, or not valid Unicode."""
+    """Raise a `DanceError` if `text` is empty, too long, or not valid Unicode."""
     if len(text) > MAX_CLAUSE_CHARACTERS:
         raise DanceError(
             f"the clause has {len(text):,} characters; the limit is {MAX_CLAUSE_CHARACTERS:,}"
@@ -35,12 +35,12 @@ def check_clause(text: str) -> None:
 
 
 def count_tokens(text: str) -> int:
-    """About as many as a parser would find: each word, and each mark or emoji."""
+    """Estimate a parser's token count by counting words, punctuation marks and emoji."""
     return len(_TOKEN.findall(text))
 
 
 def plain_form(text: str) -> str:
-    """Single spaces, straight quotes, and nothing that cannot be seen."""
+    """Collapse whitespace, straighten quotation marks, and remove invisible characters."""
     return " ".join(unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS)).split())
 
 
@@ -63,7 +63,7 @@ def normalize_clause(text: str) -> str:
 
 
 def _trim_edges(text: str) -> str:
-    """Remove one layer of edge punctuation, and quotes that enclose all or have no partner."""
+    """Remove one layer of edge punctuation, and quotes that enclose the text or are unmatched."""
     text = text.strip(_EDGE_MARKS)
     for quote in "\"'":
         opens, closes = text.startswith(quote), text.endswith(quote)

@@ -1,4 +1,4 @@
-"""The text of an OpenDocument file (.odt): a line for each paragraph, and then the notes."""
+"""Reads an OpenDocument file (.odt) as one line per paragraph, followed by the notes."""
 
 import re
 from typing import Any
@@ -10,8 +10,8 @@ from dance_plugins.text.word import KINDS_OF_STYLE
 from dance_plugins.text.zip_package import ZipPackage, name_of
 
 _CHARACTERS = {"tab": "\t", "line-break": "\n"}
-# Comments, deleted text, the marks of notes, and the descriptions of pictures.
-_UNSEEN = frozenset(
+# Comments, deleted text, footnote markers and image descriptions.
+_INVISIBLE = frozenset(
     {"annotation", "tracked-changes", "note-citation", "title", "desc", "binary-data"}
 )
 # These interrupt a paragraph and have paragraphs of their own, which are read after the body.
@@ -58,7 +58,7 @@ class _Reader(DocumentBuilder):
                 if block.end > block.start:
                     self.blocks += split_at_line_breaks(block, "".join(self.parts[first_part:]))
                 self.add("\n")
-            elif name_of(child) not in _UNSEEN:
+            elif name_of(child) not in _INVISIBLE:
                 self.read_paragraphs(child)
 
     def _read_content(self, element: Any, block: Block) -> None:
@@ -72,7 +72,7 @@ class _Reader(DocumentBuilder):
                 self.add(_CHARACTERS[name])
             elif name in _NESTED:
                 self.pending.append(child)
-            elif name and name not in _UNSEEN:
+            elif name and name not in _INVISIBLE:
                 self._read_content(child, block)
                 block.protected += [(start, self.size)] if name == "a" else []
             self._add_text(child.tail)

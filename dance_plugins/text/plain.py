@@ -1,4 +1,4 @@
-"""Plain text, in which no mark hides any prose."""
+"""Reads plain text, in which no markup excludes prose from analysis."""
 
 import re
 from bisect import bisect_right
@@ -15,7 +15,7 @@ _HAS_A_WORD = re.compile(r"[^\W_]")
 
 
 def read_plain(text: str) -> Document:
-    """A line is a paragraph, unless the text is hard-wrapped."""
+    """Read plain text. Each line is a paragraph, unless the text is hard-wrapped."""
     written = LINE.findall(text)
     starts = [0, *accumulate(map(len, written))]
     lines = [line.rstrip("\r\n") + "\n" if _HAS_A_WORD.search(line) else "\n" for line in written]

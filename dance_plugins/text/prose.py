@@ -1,4 +1,4 @@
-"""A paragraph as a reader sees it, with a way back to the essay's own characters."""
+"""The visible text of a paragraph, with a mapping back to offsets in the source text."""
 
 import re
 import unicodedata
@@ -11,37 +11,40 @@ from dance_plugins.text.quotations import find_quotations
 
 _ADDRESS = re.compile(r"\b(?:https?://|www\.)[^\s<>]{0,2000}[\w/]")
 _CITATION = re.compile(r"(?<=\S)\[\^?\d[\d,;– -]{0,30}\]")
-# A soft hyphen, and the hyphen and the break of a word at the end of a line.
+# Matches a soft hyphen, or the hyphen and line break in a word that is split across lines.
 _WORD_BREAK = re.compile(
     r"(?<=[^\W\d_])(?:[-\xad][ \t]*(?:\r\n?|\n)[ \t]*(?=[a-z])(?!(?:and|or|to)\b)|\xad)"
 )
-_UNSEEN_CATEGORIES = frozenset({"So", "Sk", "Cf", "Cc", "Cs", "Me"})
+_INVISIBLE_CATEGORIES = frozenset({"So", "Sk", "Cf", "Cc", "Cs", "Me"})
 
 
 @dataclass(frozen=True)
 class Prose:
     text: str
-    """With single spaces, and with no markup or emoji."""
+    """The visible text, with single spaces and without markup or emoji."""
     offsets: Sequence[int]
-    """Where each character of `text` starts in the essay."""
+    """The start offset in the essay of each character of `text`."""
     ends: Sequence[int]
-    """And where it ends: one character can be an entity, or a run of spaces."""
+    """The end offset of each character, which can represent an entity or a run of spaces."""
     protected: Sequence[int]
-    """Whether it is in code, a link or a quotation."""
+    """For each character, whether it is inside code, a link or a quotation."""
 
     def part(self, start: int, end: int) -> "Prose":
         cut = slice(start, end)
         return Prose(self.text[cut], self.offsets[cut], self.ends[cut], self.protected[cut])
 
     def span(self, start: int, end: int) -> Stretch:
-        """The essay's offsets for a stretch of `text`. An empty one lies before its character."""
+        """Map a span of `text` to offsets in the essay.
+
+        An empty span maps to the position just before the character at `start`.
+        """
         if start == end:
             at = self.offsets[start] if start < len(self.text) else self.ends[-1]
             return at, at
         return self.offsets[start], self.ends[end - 1]
 
     def is_editable(self, start: int, end: int) -> bool:
-        """Whether a stretch is free of protected text, and has no markup inside it."""
+        """Whether a span contains neither protected text nor markup."""
         if start == end:
             return not all(self.protected[max(start - 1, 0) : start + 1])
         is_whole = all(self.ends[i] == self.offsets[i + 1] for i in range(start, end - 1))
@@ -74,7 +77,7 @@ def read_prose(essay: str, block: Block) -> Prose:
             if character == " " and (not characters or characters[-1] == " "):
                 if characters and ends[-1] == start:
                     ends[-1] = end
-            elif not _is_unseen(character):
+            elif not _is_invisible(character):
                 characters.append(character)
                 offsets.append(start)
                 ends.append(end)
@@ -86,7 +89,7 @@ def read_prose(essay: str, block: Block) -> Prose:
 
 
 def visible_document(document: Document) -> Document:
-    """The text of a document without its markup, with one line for each paragraph."""
+    """Return a copy of a document without its markup, with one line per paragraph."""
     builder = DocumentBuilder()
     for block in document.blocks:
         if (prose := read_prose(document.text, block)).text:
@@ -98,7 +101,7 @@ def visible_document(document: Document) -> Document:
     return Document("".join(builder.parts), builder.blocks, skipped_words=document.skipped_words)
 
 
-def _is_unseen(character: str) -> bool:
+def _is_invisible(character: str) -> bool:
     if " " <= character < "^" or "a" <= character <= "z":
         return False
-    return unicodedata.category(character) in _UNSEEN_CATEGORIES or character in "\ufe0e\ufe0f"
+    return unicodedata.category(character) in _INVISIBLE_CATEGORIES or character in "\ufe0e\ufe0f"

@@ -1,4 +1,4 @@
-"""Finding what stands in quotation marks, among apostrophes and inch marks."""
+"""Finds quotations, distinguishing quotation marks from apostrophes and inch marks."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dance_plugins.text.document import Stretch
 
 _DOUBLE, _SINGLE = re.compile('["“”„«»]'), re.compile("['‘’]")
-# "‘90s" and "'em" open with an apostrophe, whichever way it curls.
+# Elisions such as "‘90s" and "'em" start with an apostrophe, whichever way it curls.
 _ELISION = re.compile(
     r"(?:\d\d(?:['’]?s)?|em|tis|twas|twere|twill|til|till|cause|cos|cept|n|round|bout)(?![^\W_])",
     re.I,
@@ -16,14 +16,14 @@ _SENTENCE_END = re.compile(r"[.!?]\s")
 
 
 def find_quotations(text: str) -> Iterator[Stretch]:
-    """Yield the stretches in double and in single quotation marks.
+    """Yield the spans that are enclosed in double or single quotation marks.
 
-    A quotation that is never closed runs to the end of the paragraph, unless its opening mark may
-    be an apostrophe.
+    A quotation that is never closed extends to the end of the paragraph, unless its opening mark
+    may be an apostrophe.
     """
     for marks in (_DOUBLE, _SINGLE):
         opened: list[int] = []
-        # A mark that ends the quotation if no surer one follows: girls’, or 5".
+        # An ambiguous mark, as in girls’ or 5". It closes the quotation if no clearer mark follows.
         doubtful = None
         for at in (found.start() for found in marks.finditer(text)):
             role = _role(text, at, text[opened[-1]] if opened else "")
@@ -44,7 +44,7 @@ def find_quotations(text: str) -> Iterator[Stretch]:
 
 
 def _closed(text: str, opened: list[int], end: int) -> Iterator[Stretch]:
-    """Close the innermost quotation, and discard the apostrophes that were taken for its start."""
+    """Close the innermost quotation, and discard apostrophes mistaken for its opening mark."""
     while opened:
         start = opened.pop()
         if not _may_be_elision(text, start) or not (
@@ -55,7 +55,7 @@ def _closed(text: str, opened: list[int], end: int) -> Iterator[Stretch]:
 
 
 def _may_be_elision(text: str, at: int) -> bool:
-    """Whether a single mark stands before a small letter or a digit, as in ‘fore or ‘1990s."""
+    """Whether a single quote precedes a lowercase letter or a digit, as in ‘fore or ‘1990s."""
     return text[at] in "'‘" and (text[at + 1].islower() or text[at + 1].isdigit())
 
 

@@ -1,7 +1,7 @@
-"""Cutting a paragraph into sentences.
+"""Splits a paragraph into sentences.
 
-Rules do it, because the miners look at all of the text and must be many times faster than a
-statistical segmenter.
+The segmenter is rule-based, because the miners process all of the text and must be many times
+faster than a statistical segmenter.
 """
 
 import re
@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 from dance_plugins.text.word_lists import words
 
-# Notes and references after a stop: "[1, 2]", "12" and "¹²". Digits count only after a word.
+# Footnote and citation markers after final punctuation, such as "[1, 2]", "12" and "¹²". Plain
+# digits count only after a word.
 _CITATION = r"""(?:(?:\[\^?\d[\d,;–\ -]{0,30}\]){1,9}
     |(?<![\d\s].)(?<![A-Z]\.)\d{1,3}(?:[,–-]\d{1,3}){0,9}
     |[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,˒⁻–-]{0,20})"""
@@ -37,7 +38,7 @@ _ABBREVIATIONS = words(
     Aug Sep Sept Oct Nov Dec Vol vol Vols vols pp ed eds trans etc al ca approx fl sp spp var subsp
     sq ft oz lb lbs Wm Thos Geo Chas Jas Eq Ph Gr Lat Heb Matt Cor Rom Ps Isa Deut Lev Stat"""
 )
-# After an abbreviation, only a word that is rarely part of a name shows a new sentence.
+# After an abbreviation, only a word that is rarely part of a name signals a new sentence.
 _OPENERS = words(
     """A An The This That These Those There Here He She It They We You I His Her Its Their Our My
     In On At By For From With Without To As Of After Before During Since Until When While Where If
@@ -50,7 +51,7 @@ _OPENERS = words(
 
 
 def sentence_spans(paragraph: str) -> Iterator[tuple[int, int]]:
-    """Give the start and end of each sentence. Only white space lies between them."""
+    """Yield the start and end offsets of each sentence. Only whitespace lies between them."""
     start = 0
     for stop in _STOP.finditer(paragraph):
         if _ends_sentence(paragraph, stop):
@@ -61,7 +62,7 @@ def sentence_spans(paragraph: str) -> Iterator[tuple[int, int]]:
 
 
 def without_citation(sentence: str) -> str:
-    """`sentence`, less a mark of a note or a reference after its stop."""
+    """Remove a footnote or citation marker that follows the sentence's final punctuation."""
     if sentence[-1:] in ".!?\"'”’":
         return sentence
     mark = _LAST_CITATION.search(sentence, max(0, len(sentence) - _LONGEST_CITATION))
@@ -72,7 +73,7 @@ def _ends_sentence(paragraph: str, stop: re.Match[str]) -> bool:
     following, at = stop["next"], stop.start()
     if following[0].islower():
         return False
-    # With no space, the stop may be that of an address or of code: "System.Out".
+    # Without a following space, the punctuation may be part of an address or code: "System.Out".
     if not stop["gap"] and following not in _OPENERS:
         return False
     if stop["marks"] != ".":
@@ -83,7 +84,7 @@ def _ends_sentence(paragraph: str, stop: re.Match[str]) -> bool:
     if last is None or before.endswith("War I"):
         return True
     word = last[0]
-    # "Fig.12" and "v.2" have a number, not a note.
+    # In "Fig.12" and "v.2", the digits are not a footnote marker.
     is_numbered = stop[0][1:2].isdigit() and (word in _BEFORE_NUMBERS or word in _ABBREVIATIONS)
     if word in _NEVER_LAST or is_numbered:
         return False

@@ -1,4 +1,4 @@
-"""Text that a corpus has split into tokens, read as if it had not been."""
+"""Reads pre-tokenized text as if it had its original spacing."""
 
 import re
 from collections.abc import Iterator
@@ -20,9 +20,9 @@ def is_tokenized(text: str) -> bool:
 
 
 def with_tokens_joined(document: Document, assume: bool = False) -> Document:
-    """Hide the spaces that a tokenizer has put around punctuation. No offset changes.
+    """Hide the spaces that a tokenizer added around punctuation, preserving all offsets.
 
-    Without `assume`, a document that does not look tokenized is returned as it is.
+    Unless `assume` is true, a document that does not look tokenized is returned unchanged.
     """
     if not (assume or is_tokenized(document.text)):
         return document
@@ -40,7 +40,8 @@ def _added_spaces(text: str, start: int, end: int) -> Iterator[Stretch]:
     is_open = False
     for quote in re.compile(r'(?<!\S)"(?!\S)').finditer(text, start, end):
         at = quote.start()
-        # The marks alternate. A colon before one or a stop after it corrects for a missing mark.
+        # Opening and closing quotes alternate. In case one is missing, a quote after a colon always
+        # opens, unless a comma or full stop follows, in which case it closes.
         is_open = (not is_open or text[at - 2 : at] == ": ") and text[at + 2 : at + 3] not in (
             ",",
             ".",

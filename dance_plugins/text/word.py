@@ -1,6 +1,6 @@
-"""The text of a Word document: a line for each paragraph, with tracked changes as if accepted.
+"""Reads a Word document as one line per paragraph, with tracked changes treated as accepted.
 
-The body comes first, tables and text boxes included, and then the footnotes and the endnotes.
+The body comes first, including tables and text boxes, followed by the footnotes and the endnotes.
 """
 
 import email
@@ -30,14 +30,14 @@ KINDS_OF_STYLE = {
 _PROTECTED_STYLE = re.compile(r"code|verbatim|hyperlink", re.I)
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "softHyphen": "\xad"}
 # Text that was moved away or deleted, and the second copy that Word keeps of a text box.
-_UNSEEN = frozenset({"moveFrom", "del", "Fallback", "pPr", "rPr", "rt"})
+_INVISIBLE = frozenset({"moveFrom", "del", "Fallback", "pPr", "rPr", "rt"})
 _NOTE_MARK = re.compile(r"[\d\s,;*†‡()\[\]–-]+")
 _MAX_NESTED_DOCUMENTS = 3
 _QUOTATION_INDENT = 500  # In twentieths of a point.
 
 
 class Piece(NamedTuple):
-    """A stretch of the text, and the child of a run, or the `altChunk`, that holds it."""
+    """A span of the text, with the run's child element or the `altChunk` that contains it."""
 
     start: int
     end: int
@@ -64,7 +64,7 @@ class WordReader(DocumentBuilder):
         self.comment_starts: dict[str, int] = {}
         """The offset at which each existing comment begins, by its id."""
         self.paragraph_ends: dict[int, Any] = {}
-        """The paragraph that each line break ends, by the break's offset."""
+        """Maps the offset of each line break to the paragraph element that it ends."""
         self._package, self._depth = package, depth
         self._w, self._open_fields = package.w, 0
         self._block: Block | None = None
@@ -89,7 +89,7 @@ class WordReader(DocumentBuilder):
             is_separator = (
                 name in ("footnote", "endnote") and child.get(self._w("type"), "normal") != "normal"
             )
-            if name not in _UNSEEN and not is_separator:
+            if name not in _INVISIBLE and not is_separator:
                 yield from [child] if name in ("p", "altChunk") else []
                 yield from self._paragraphs(child)
 
@@ -98,7 +98,7 @@ class WordReader(DocumentBuilder):
             self._block, self._first_part_of_block = Block(self.size, self.size), len(self.parts)
         self._block.left_alone_as = self._kind(paragraph)
         self._read_content(paragraph, self._block, protected=False)
-        # Once a deleted paragraph mark is accepted, the next paragraph goes on in this one.
+        # If the paragraph mark is a tracked deletion, the next paragraph continues this one.
         if all(self._find(paragraph, "pPr", "rPr", gone) is None for gone in ("del", "moveFrom")):
             self.paragraph_ends[self.size] = paragraph
             self._end_line()
@@ -154,7 +154,7 @@ class WordReader(DocumentBuilder):
                 self.add("".join(node.text or "" for node in child.iter("{*}t")) or "x")
                 block.shown_as.append((start, self.size, "x"))
                 block.protected.append((start, self.size))
-            elif name not in _UNSEEN:
+            elif name not in _INVISIBLE:
                 self._read_content(child, block, protected or name in ("hyperlink", "fldSimple"))
 
     def _read_run(self, run: Any, block: Block, protected: bool) -> None:
@@ -184,7 +184,7 @@ class WordReader(DocumentBuilder):
         for kind, pattern in KINDS_OF_STYLE.items():
             if any(pattern.search(name) for name in names if name):
                 return kind
-        # A quotation that is set off by hand: indented as a whole, after a colon.
+        # Detect a manually formatted block quotation: a fully indented paragraph after a colon.
         indent = self._find(paragraph, "pPr", "ind")
         if (
             indent is None
@@ -196,7 +196,7 @@ class WordReader(DocumentBuilder):
         return "quotations" if left[:6].isdecimal() and int(left[:6]) >= _QUOTATION_INDENT else None
 
     def _style_chain(self, name: str | None) -> list[Any]:
-        """A style, and those that it is based on."""
+        """Return a style, followed by the styles that it inherits from."""
         chain: list[Any] = []
         while name and (style := self._styles.get(name)) is not None and len(chain) < 20:
             chain.append(style)

@@ -18,16 +18,16 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class UntrackableError(DanceError):
-    """A change lies in an equation or an embedded document, where Word has no runs to mark."""
+    """Raised for a change in an equation or an embedded document, which has no runs to mark."""
 
     def __init__(self) -> None:
         super().__init__("a change cannot be written into this Word document")
 
 
 def track_changes(content: bytes, revised: str) -> bytes:
-    """Return a document that has the text `revised` once its changes are accepted.
+    """Return a document whose text is `revised` once its tracked changes are accepted.
 
-    A character that XML cannot hold becomes U+FFFD, and the last paragraph is always closed.
+    Characters that are invalid in XML become U+FFFD, and the last paragraph is always terminated.
     """
     package = WordPackage(content)
     reader, revised = WordReader(package), _NOT_IN_XML.sub("\ufffd", revised).removesuffix("\n")
@@ -64,7 +64,7 @@ class _Tracker:
                 self._mark_paragraph(paragraph, "del")
 
     def _insert(self, offset: int, text: str) -> None:
-        """The new runs take the formatting of the text before them, or else after them."""
+        """Insert `text` with the formatting of the preceding text, or else the following text."""
         before, after = (self._runs.covering(at, at + 1) for at in (offset - 1, offset))
         insertion = self._mark("ins")
         if before or after:
@@ -95,7 +95,10 @@ class _Tracker:
         return own_run(piece.element)
 
     def _outside_insertions(self, run: Any) -> Any:
-        """Insertions do not nest, so a run in an earlier one gets a copy of it to itself."""
+        """Return the element next to which a new insertion can be placed.
+
+        Tracked insertions cannot nest, so an existing insertion is split to isolate `run`.
+        """
         element = run.getparent() if name_of(run.getparent()) == "del" else run
         if name_of(wrapper := element.getparent()) not in ("ins", "moveTo"):
             return element
@@ -111,7 +114,7 @@ class _Tracker:
         return wrapper
 
     def _break_paragraph_before(self, element: Any) -> None:
-        """What comes before `element` moves into a new paragraph, whose mark is an insertion."""
+        """Move everything before `element` into a new paragraph, tracked as an insertion."""
         paragraph = element.getparent()
         paragraph.addprevious(new := paragraph.makeelement(self._w("p")))
         for earlier in list(element.itersiblings(preceding=True))[::-1]:

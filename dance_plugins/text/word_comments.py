@@ -17,7 +17,7 @@ AUTHOR = "DAnCE"
 
 
 class Comment(NamedTuple):
-    """On the characters from `start` up to `end`, of which there must be one."""
+    """A comment on the non-empty span from `start` up to `end`."""
 
     start: int
     end: int
@@ -25,7 +25,7 @@ class Comment(NamedTuple):
 
 
 def add_comments(content: bytes, comments: Sequence[Comment]) -> bytes:
-    """Return the document with the comments that it does not have already."""
+    """Return the document with `comments` added, skipping any that it already has."""
     package = WordPackage(content)
     reader = WordReader(package)
     if not (comments := _new_comments(package, reader, comments)):
@@ -48,7 +48,7 @@ def add_comments(content: bytes, comments: Sequence[Comment]) -> bytes:
 
 
 def signature(package: WordPackage) -> dict[str, str]:
-    """The author and the date of a comment or a tracked change."""
+    """Return the author and date attributes for a comment or a tracked change."""
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     return {package.w("author"): AUTHOR, package.w("date"): now}
 
@@ -84,11 +84,12 @@ def _write(comment: Any, paragraphs: Sequence[str], package: WordPackage) -> Non
 
 
 class _Anchors:
-    """Finds the run of the body that a comment goes on.
+    """Finds the run in the document body to which a comment is attached.
 
-    The standard allows a comment's range in a text box or a note, but Word ignores it there
-    (MS-OI29500, section 2.1.315). So it goes on the run that holds the box, or on the note's mark.
-    An `altChunk` has no runs, so its comments go on a new empty paragraph before it.
+    The standard allows a comment range in a text box or a note, but Word ignores it there
+    (MS-OI29500, section 2.1.315). Such a comment is therefore attached to the run that contains the
+    box, or to the note's reference mark. An `altChunk` has no runs, so its comments are attached to
+    a new empty paragraph before it.
     """
 
     def __init__(self, package: WordPackage) -> None:

@@ -1,4 +1,4 @@
-"""Lists of words that are easy to read."""
+"""Helpers for defining word lists and matching phrases."""
 
 from collections.abc import Iterable
 
@@ -8,6 +8,6 @@ def words(text: str) -> frozenset[str]:
 
 
 def any_of(phrases: Iterable[str]) -> str:
-    """A regular expression in which the longest phrase wins."""
+    """Return a regular expression that matches any of `phrases`, preferring the longest."""
     longest_first = sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase))
     return "|".join(longest_first).replace(" ", r"\s+")

@@ -1,7 +1,7 @@
-"""The parts of a .docx file, in the usual dialect or in Strict Open XML.
+"""Reads and writes the parts of a .docx file, in Transitional or Strict Open XML.
 
-python-docx opens neither that dialect nor a file with a dangling relationship, and it would write
-every part anew. Here the parts that are not changed keep their bytes.
+python-docx cannot open Strict files or files with a dangling relationship, and it rewrites every
+part. This module preserves the bytes of unchanged parts.
 """
 
 import io
@@ -17,7 +17,7 @@ from dance_plugins.text.zip_package import ZipPackage
 
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
 _CONTENT_TYPES = "[Content_Types].xml"
-# The bookmarks, comments and tracked changes of these parts share their ids with the body's.
+# Bookmarks, comments and tracked changes in these parts share one id space with the body.
 _STORIES = ("footnotes", "endnotes", "comments", "header", "footer")
 
 
@@ -32,15 +32,15 @@ class WordPackage(ZipPackage):
         self.namespace = etree.QName(root).namespace
 
     def w(self, name: str) -> str:
-        """The full name of an element or an attribute of WordprocessingML."""
+        """Return the qualified name of a WordprocessingML element or attribute."""
         return f"{{{self.namespace}}}{name}"
 
     def related(self, source: str, kind: str) -> str | None:
-        """The name of the part of a `kind`, such as "styles", that the part `source` refers to."""
+        """Return the name of the part of type `kind`, such as "styles", that `source` refers to."""
         return next(iter(self.all_related(source, kind).values()), None)
 
     def all_related(self, source: str, kind: str) -> dict[str, str]:
-        """The names of all such parts, by the id of their relationship."""
+        """Map relationship ids to the names of all parts of type `kind` that `source` refers to."""
         folder = posixpath.join("/", posixpath.dirname(source))
         return {
             entry.get("Id"): posixpath.normpath(
@@ -51,7 +51,7 @@ class WordPackage(ZipPackage):
         }
 
     def free_ids(self) -> Iterator[str]:
-        """Yield annotation ids that nothing in the document has."""
+        """Yield annotation ids that the document does not use yet."""
         stories = [name for kind in _STORIES for name in self.all_related(self.main, kind).values()]
         roots = [root for name in (self.main, *stories) if (root := self.part(name)) is not None]
         values = (
@@ -61,7 +61,7 @@ class WordPackage(ZipPackage):
         return (text for text in map(str, count()) if text not in taken)
 
     def part_to_change(self, kind: str) -> Any:
-        """The main part's related part of a `kind`, which is made if there is none."""
+        """Return the related part of type `kind`, creating it if needed, and mark it as changed."""
         name = self.related(self.main, kind) or self._relate(kind)
         if self.part(name) is None:
             self._parts[name.lower()] = etree.Element(self.w(kind), nsmap={"w": self.namespace})

@@ -16,7 +16,7 @@ class SplitRuns:
 
     def __init__(self, pieces: Sequence[Piece], edges: Iterable[int]) -> None:
         ordered = sorted(set(edges))
-        # From the end backwards, each split moves only what lies before the previous one.
+        # Work backwards, so that each split moves only the content before the previous split.
         self._pieces = [part for piece in reversed(pieces) for part in _split(piece, ordered)][::-1]
         self._starts = [piece.start for piece in self._pieces]
         self._ends = [piece.end for piece in self._pieces]
@@ -26,7 +26,7 @@ class SplitRuns:
 
 
 def _split(piece: Piece, edges: Sequence[int]) -> list[Piece]:
-    """Return the parts of a piece, the last one first."""
+    """Split a piece at `edges`, and return the parts in reverse order."""
     element, parts, end = piece.element, [], piece.end
     if name_of(element) == "altChunk":
         return [piece]
@@ -51,7 +51,7 @@ def _split(piece: Piece, edges: Sequence[int]) -> list[Piece]:
 
 
 def own_run(element: Any) -> Any:
-    """Give a run's child a run to itself, and return that run."""
+    """Isolate a child of a run in its own run, and return that run."""
     if element.getnext() is not None:
         _start_run_at(element.getnext())
     _start_run_at(element)
@@ -68,7 +68,7 @@ def _start_run_at(element: Any) -> None:
 
 
 def empty_copy(run: Any) -> Any:
-    """A run with the same formatting and no content."""
+    """Return a new run with the same formatting and no content."""
     copy = run.makeelement(run.tag, run.attrib)
     if name_of(first := next(iter(run), run)) == "rPr":
         copy.append(deepcopy(first))

@@ -1,4 +1,4 @@
-"""From the lines of plain text to its paragraphs, hard-wrapped or not."""
+"""Groups the lines of plain text into paragraphs, whether or not it is hard-wrapped."""
 
 import re
 import statistics
@@ -15,9 +15,10 @@ _BROKEN_AT_HYPHEN = re.compile(r"(?<=\w-)[ \t]*\n\s*(?!(?:and|or|to)\b)(?=\w)")
 
 
 def read_paragraphs(lines: Iterable[str]) -> Iterator[str]:
-    """Give each paragraph on one line, without Project Gutenberg's header and footer.
+    """Yield each paragraph as one line, without Project Gutenberg's header and footer.
 
-    Lines keep their line breaks. A very long line may come in pieces, with a break on the last.
+    The input lines must include their line breaks. A very long line may arrive in chunks, with the
+    line break on the last chunk.
     """
     body = without_gutenberg(iter(lines))
     sample = take_sample(body)
@@ -41,7 +42,7 @@ def ends_sentence(line: str) -> bool:
 
 
 def wrap_width(lines: list[str]) -> float | None:
-    """The usual length of a full line, or None if each line is a paragraph."""
+    """Return the typical length of a wrapped line, or None if each line is a paragraph."""
     breaks = [
         (line.rstrip(), following.lstrip())
         for line, following in pairwise(lines)
@@ -62,7 +63,7 @@ def continues(previous: str, line: str, width: float | None) -> bool:
         return False
     if line.lstrip()[0].islower():
         return True
-    # With no blank lines, a paragraph shows by its indent, or by the short line before it.
+    # Without blank lines, an indent or a short preceding line signals a new paragraph.
     indented = line[0].isspace() and not previous[0].isspace()
     if indented and ends_sentence(previous):
         return False
@@ -71,13 +72,13 @@ def continues(previous: str, line: str, width: float | None) -> bool:
 
 
 def _cut(text: str) -> tuple[int, int]:
-    """Where the first part of an endless paragraph ends, and where the next begins.
+    """Return where the first part of an overlong paragraph ends and where the next part begins.
 
-    They share a sentence, so that no pair of sentences is lost at the cut.
+    The parts overlap by one sentence, so that no sentence pair is lost at the cut.
     """
     starts = [start for start, _ in sentence_spans(text)]
     if len(starts) == 1:
-        # Both halves stay too long to be taken for sentences.
+        # Both halves remain too long to be mistaken for sentences.
         return len(text) // 2, len(text) // 2
     return starts[-1], starts[-2] or starts[-1]
 

@@ -1,4 +1,4 @@
-"""The XML parts of a ZIP-based document, read within limits."""
+"""Reads the XML parts of a ZIP-based document, enforcing size limits."""
 
 import io
 import zipfile
@@ -10,20 +10,23 @@ from lxml import etree
 from dance_plugins.errors import DanceError
 
 MAX_UNPACKED_BYTES = 200_000_000
-# A thesis of 300 pages has about a quarter of each.
+# A 300-page thesis uses about a quarter of each of these two limits.
 MAX_PART_BYTES = 20_000_000
 MAX_TAGS = 1_000_000
-# With a limit on the text, markup is limited too. Heavy formatting has about one tag a character.
-_TAGS_A_CHARACTER = 1.5
+# A limit on the text also limits the markup. Heavy formatting uses about one tag per character.
+_TAGS_PER_CHARACTER = 1.5
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
 class ZipPackage:
-    """`suffix` names the format in messages. Names of parts are not case-sensitive."""
+    """A ZIP archive of XML parts, whose names are case-insensitive.
+
+    `suffix` identifies the format in error messages.
+    """
 
     def __init__(self, content: bytes, suffix: str, max_characters: int | None = None) -> None:
         self._suffix = suffix
-        self._max_tags = min(MAX_TAGS, int(_TAGS_A_CHARACTER * (max_characters or MAX_TAGS)))
+        self._max_tags = min(MAX_TAGS, int(_TAGS_PER_CHARACTER * (max_characters or MAX_TAGS)))
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(content))
         except ZIP_FAULTS as error:
@@ -37,7 +40,7 @@ class ZipPackage:
         return DanceError(f"this is not a {self._suffix} document, or it is damaged")
 
     def content(self, name: str) -> bytes:
-        """The bytes of a part, which must exist."""
+        """Return the bytes of a part, or raise a `DanceError` if it is missing or too large."""
         if (member := self._members.get(name.lower())) is None:
             raise self.damaged()
         data = b"" if member.file_size > MAX_PART_BYTES else self._read(member)
@@ -47,7 +50,7 @@ class ZipPackage:
         return data
 
     def part(self, name: str | None) -> Any:
-        """The root of an XML part, or None if there is no such part."""
+        """Return the root element of an XML part, or None if there is no such part."""
         key = (name or "").lower()
         if name and key not in self._parts and key in self._members:
             try:
@@ -66,5 +69,5 @@ class ZipPackage:
 
 
 def name_of(element: Any) -> str:
-    """An element's name without its namespace. Comments and entities have none."""
+    """Return an element's name without its namespace, or "" for a comment or an entity."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""

@@ -68,7 +68,7 @@ def test_ratings_in_an_unknown_layout_are_refused(file, text):
 @pytest.mark.parametrize("words", [["the", "ice cream", "cat"], ["the", "cat", "a b"]])
 def test_binary_vectors_with_a_space_in_a_word_are_refused(file, words, end):
     entries = (word.encode() + b" " + np.full(3, 0.5, "<f4").tobytes() + end for word in words)
-    with pytest.raises(DanceError, match=r"a\.bin: .* holds a space"):
+    with pytest.raises(DanceError, match=r"a\.bin: .* contains a space"):
         read_vector_file(file(b"3 3\n" + b"".join(entries), "a.bin"))
 
 

@@ -112,7 +112,10 @@ def test_a_record_longer_than_a_piece_is_read_whole(tmp_path):
 def test_an_endless_record_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(collections, "MAX_RECORD_CHARACTERS", 100)
     path = write(tmp_path / "a.jsonl", json.dumps({"text": "It ran. " * 20}))
-    assert read(path) == ([], [f"{path}:1: the line has over 100 characters; put a record on each"])
+    assert read(path) == (
+        [],
+        [f"{path}:1: the line has over 100 characters; put one record per line"],
+    )
 
 
 @pytest.mark.parametrize(
@@ -121,7 +124,7 @@ def test_an_endless_record_is_refused(tmp_path, monkeypatch):
         (b"\x89PNG\0\0\0\1" * 9, "not a text file"),
         (gzip.compress(TEXT.encode())[:-12], "damaged"),
         ("<mediawiki>\n<page>", "run WikiExtractor"),
-        ('<doc id="1" url="" title="Tin">\nTin\n', "cut short"),
+        ('<doc id="1" url="" title="Tin">\nTin\n', "truncated"),
     ],
 )
 def test_a_bad_file_is_named_and_the_others_are_read(tmp_path, content, cause):
