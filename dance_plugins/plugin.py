@@ -1,4 +1,4 @@
-"""The module that `.allennlp_plugins` names. Importing it registers everything."""
+"""The entry point listed in `.allennlp_plugins`. Importing it registers all components."""
 
 import importlib
 import os
@@ -17,7 +17,7 @@ def _register() -> None:
             for module in pkgutil.iter_modules(package.__path__):
                 importlib.import_module(f"{package.__name__}.{module.name}")
     except ModuleNotFoundError as error:
-        # AllenNLP would only log this one, and then fail on an unknown type in the config.
+        # AllenNLP would only log this error, and then fail on an unknown type in the config.
         raise DanceError(f"{error.name} is not installed. Run: dance setup") from error
 
 

@@ -1,4 +1,4 @@
-// DAnCE-GA: a BiLSTM, graph attention over the anchor's arcs, the subject-anchor convolution.
+// DAnCE-GA: a BiLSTM, graph attention over the anchor's arcs, and the subject-anchor convolution.
 (import 'parts/pair_classifier.libsonnet') {
   graph:: 'anchor_graph',
   encoder:: { type: 'anchor_gcn', contextualizer: $.bilstm, anchor: 'graph' },

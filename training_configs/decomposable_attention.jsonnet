@@ -1,4 +1,4 @@
-// Attend, compare, aggregate, with labels drawn evenly (Malmi et al. 2018, sections 4.1 and 5.2).
+// Decomposable attention with balanced label sampling (Malmi et al. 2018, sections 4.1 and 5.2).
 (import 'parts/base.libsonnet') {
   vectors+:: { trainable: $.paper },
   data_loader+: { balance_labels: true } + if $.paper then { batches_per_epoch: 6000 } else {},

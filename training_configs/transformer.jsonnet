@@ -1,4 +1,4 @@
-// A masked language model reads both sides, and a head on the blank predicts the connective.
+// A masked language model reads both sides, and a head on the mask token predicts the connective.
 local model_name = std.extVar('DANCE_TRANSFORMER');
 
 (import 'parts/base.libsonnet') {

@@ -1,5 +1,5 @@
-// Cross-sentence word pairs and single words seen in five samples, with one-against-rest
-// logistic regression (Malmi et al. 2018, section 4.2).
+// One-vs-rest logistic regression on the cross-sentence word pairs and single words that occur in
+// at least five examples (Malmi et al. 2018, section 4.2).
 (import 'parts/base.libsonnet') {
   batch_size:: 256,
   dataset_reader+: { token_indexers: { terms: { type: 'terms', max_words: 1 } } },

@@ -1,4 +1,4 @@
-"""Every mend to AllenNLP 2.10.1, each with its reason. `apply` puts them in place."""
+"""Patches to AllenNLP 2.10.1. Each patch documents its reason, and `apply` installs them all."""
 
 from functools import cache
 

@@ -1,4 +1,4 @@
-"""An archive is whole, has a version, and is data: loading one runs no command that it names."""
+"""Patches that make archives complete and versioned, and keep them from running commands."""
 
 import json
 import logging
@@ -21,7 +21,7 @@ from allennlp.models import archival
 from allennlp.nn import Activation
 from allennlp.predictors import predictor
 
-from dance_plugins.compat.mending import wrap
+from dance_plugins.compat.patching import wrap
 from dance_plugins.devices import CPU, default_device
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.storage import archive_files
@@ -32,7 +32,7 @@ from dance_plugins.storage.writing import atomic_path
 logger = logging.getLogger(__name__)
 
 _IN_AN_ARCHIVE = ContextVar("in_an_archive", default=False)
-# The archive from which each temporary folder was unpacked, for messages.
+# The most recently unpacked folder and its source archive, for error messages.
 _ORIGIN: ContextVar[tuple[str, str]] = ContextVar("origin", default=("", ""))
 
 
@@ -45,7 +45,7 @@ def apply() -> None:
         wrap(module, "load_archive", _load_on_one_device)
     wrap(archival, "_load_dataset_readers", _load_readers)
     wrap(archival, "_load_model", _load_model)
-    wrap(Registrable, "resolve_class_name", _resolve_only_its_kind)
+    wrap(Registrable, "resolve_class_name", _resolve_subclasses_only)
 
 
 def _archive_model(
@@ -55,7 +55,7 @@ def _archive_model(
     archive_path: str | os.PathLike[str] | None = None,
     include_in_archive: list[str] | None = None,
 ) -> str:
-    """An archive needs a format version and the files its config names, and must not be partial."""
+    """Write the archive atomically, with a format version and the files that its config names."""
     target = Path(archive_path or serialization_dir)
     target = target / "model.tar.gz" if target.is_dir() else target
     archive_files.write_manifest(serialization_dir)
@@ -71,7 +71,7 @@ def _archive_model(
 
 @contextmanager
 def _extracted_archive(path: str | os.PathLike[str], cleanup: bool = True) -> Iterator[str]:
-    """AllenNLP unpacks with no filter, so a member could be written anywhere."""
+    """Unpack an archive safely. AllenNLP uses no filter, so members could be written anywhere."""
     folder = tempfile.mkdtemp()
     try:
         unpack(path, folder)
@@ -91,7 +91,10 @@ def _name(folder: str | os.PathLike[str]) -> str:
 
 
 class _ArchivedParams(Params):
-    """AllenNLP runs an archive's config as Jsonnet, which can read files and the environment."""
+    """Reads an archive's config as plain JSON.
+
+    AllenNLP evaluates it as Jsonnet, which can read files and environment variables.
+    """
 
     @classmethod
     def from_file(
@@ -116,7 +119,7 @@ def _in_an_archive() -> Iterator[None]:
 def _load_on_one_device(
     original: Any, archive_file: Any, cuda_device: int = CPU, *args: Any, **kwargs: Any
 ) -> Any:
-    """AllenNLP does not tell a reader the device, and benepar's reader runs a neural parser."""
+    """Set the default device for benepar's parser, as AllenNLP passes no device to readers."""
     with default_device(cuda_device):
         return original(archive_file, cuda_device, *args, **kwargs)
 
@@ -127,7 +130,7 @@ def _load_readers(original: Any, *args: Any) -> Any:
 
 
 def _load_model(original: Any, config: Params, weights: str, folder: str, device: int) -> Any:
-    """Weights that are damaged, or of another model, would give a traceback."""
+    """Report damaged or mismatched weights with an error message instead of a traceback."""
     try:
         with _in_an_archive():
             return original(config, weights, folder, device)
@@ -138,11 +141,16 @@ def _load_model(original: Any, config: Params, weights: str, folder: str, device
         raise input_error(_name(folder), None, f"cannot load the model ({cause})") from error
 
 
-def _resolve_only_its_kind(original: Any, kind: type, name: str) -> Any:
-    """AllenNLP calls whatever a dotted type names, such as `subprocess.run`."""
+def _resolve_subclasses_only(original: Any, kind: type, name: str) -> Any:
+    """Reject a dotted type name in an archive unless it names a class of the expected type.
+
+    AllenNLP would call any object that such a name refers to, including `subprocess.run`.
+    """
     found, constructor = original(kind, name)
     if _IN_AN_ARCHIVE.get() and name not in Registrable._registry[kind]:
         is_activation = kind is Activation and found.__module__ == "torch.nn.modules.activation"
         if not (isinstance(found, type) and (issubclass(found, kind) or is_activation)):
-            raise DanceError(f"refused: the archive names {name}, which is no {kind.__name__}")
+            raise DanceError(
+                f"refused: the archive names {name}, which is not a subclass of {kind.__name__}"
+            )
     return found, constructor

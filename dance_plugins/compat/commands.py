@@ -1,4 +1,4 @@
-"""What `allennlp evaluate` and `predict` write, and how every command reports a fault."""
+"""Patches to the output files of `allennlp evaluate` and `predict`, and to error reporting."""
 
 import inspect
 import logging
@@ -17,7 +17,7 @@ from allennlp.data.data_loaders.multiprocess_data_loader import WorkerError
 from allennlp.evaluation import SimpleEvaluator
 from overrides import overrides
 
-from dance_plugins.compat.mending import wrap
+from dance_plugins.compat.patching import wrap
 from dance_plugins.errors import DanceError, close_broken_stdout, describe_os_error
 from dance_plugins.storage.outputs import Outputs
 
@@ -36,14 +36,14 @@ def apply() -> None:
 
 
 def _evaluate_atomically(original: Any, *args: Any, **kwargs: Any) -> Any:
-    """AllenNLP replaces any output file, and a failed evaluation would leave half of one."""
+    """Write outputs atomically. AllenNLP overwrites files and leaves partial ones on failure."""
     names = [key for key in ("metrics_output_file", "predictions_output_file") if kwargs.get(key)]
     with Outputs(remedy=_REMEDY).staging(*(kwargs[name] for name in names)) as scratches:
         return original(*args, **kwargs | dict(zip(names, scratches, strict=True)))
 
 
 def _check_outputs_first(original: Any, *args: Any, **kwargs: Any) -> Any:
-    """Refuse an output of `allennlp evaluate` before the model and the data are loaded."""
+    """Validate the output paths of `allennlp evaluate` before loading the model and the data."""
     given = inspect.signature(original).bind(*args, **kwargs).arguments
     outputs = Outputs([given["archive_file"], *given["input_file"].split(",")], remedy=_REMEDY)
     for name in ("metrics_output_file", "predictions_output_file"):
@@ -52,7 +52,11 @@ def _check_outputs_first(original: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 class _PredictManager(predict._PredictManager):
-    """AllenNLP reads UTF-8 JSON only, names no line, and empties the output file at the start."""
+    """Lets the predictor read its input, and writes the output file atomically.
+
+    AllenNLP reads only UTF-8 JSON, reports no line numbers, and truncates the output file before it
+    starts.
+    """
 
     def __init__(self, predictor: Any, input_file: str, output_file: str | None, *args: Any):
         super().__init__(predictor, input_file, None, *args)
@@ -80,15 +84,15 @@ def _is_allennlp_command() -> bool:
 
 
 def _keep_brief_errors(original: Any, *args: Any, **kwargs: Any) -> None:
-    """`allennlp train` installs an exception hook of its own."""
+    """Reinstall the exception hook, which `allennlp train` replaces with its own."""
     original(*args, **kwargs)
-    logging.raiseExceptions = False  # On a full disk, each line of the log would give a traceback.
+    logging.raiseExceptions = False  # On a full disk, every log message would print a traceback.
     wrap(sys, "excepthook", _report_briefly)
 
 
 def _report_briefly(original: Any, kind: type, error: BaseException, traceback: Any) -> None:
-    """A fault that the user can mend needs a message, not a traceback."""
-    if isinstance(error, BrokenPipeError):  # As after `| head`.
+    """Print a message instead of a traceback for errors that the user can fix."""
+    if isinstance(error, BrokenPipeError):  # For example, when piping to `head`.
         close_broken_stdout()
         return
     message = _user_message(error)
@@ -105,10 +109,11 @@ def _user_message(error: BaseException) -> str | None:
         return describe_os_error(error)
     if isinstance(error, RuntimeError) and _FULL_DISK.search(str(error)):
         return (
-            "cannot write a checkpoint, perhaps as the disk is full; make room, and add --recover"
+            "cannot write a checkpoint, possibly because the disk is full; "
+            "free some space and run the command again with --recover"
         )
     if isinstance(error, RuntimeError) and str(error).startswith(("RUNTIME ERROR", "STATIC ERROR")):
-        return str(error).strip()  # Jsonnet's, with the file and the line.
+        return str(error).strip()  # A Jsonnet error, which includes the file and the line.
     if isinstance(error, WorkerError | torch.multiprocessing.ProcessRaisedException):
         # Another process sends its error as the text of a traceback.
         found = re.findall(r"^ *[\w.]+\.(?:Dance|Configuration)Error: (.*)", str(error), re.M)

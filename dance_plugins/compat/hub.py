@@ -1,4 +1,4 @@
-"""`allennlp push-to-hf`, which calls functions that huggingface_hub no longer has."""
+"""Patches `allennlp push-to-hf`, which calls functions that huggingface_hub has removed."""
 
 from pathlib import Path
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from allennlp.commands import push_to_hf
 from huggingface_hub import CommitOperationAdd, HfApi
 
-from dance_plugins.compat.mending import wrap
+from dance_plugins.compat.patching import wrap
 from dance_plugins.errors import DanceError, input_error
 
 _ARCHIVE, _CARD = "model.tar.gz", "README.md"
@@ -25,7 +25,7 @@ def _upload_archive(
     commit_message: str = "Update repository",
     local_repo_path: str | None = None,
 ) -> None:
-    """Upload the archive whole. AllenNLP would leave out files that a DAnCE archive needs."""
+    """Upload the archive as one file. AllenNLP would omit files that a DAnCE archive needs."""
     archive = Path(archive_path or Path(serialization_dir or ".") / _ARCHIVE)
     if not archive.is_file():
         raise input_error(archive, None, "there is no such model archive")

@@ -1,4 +1,4 @@
-"""Where PyTorch and transformers have changed since AllenNLP was released."""
+"""Patches for incompatibilities between AllenNLP and newer PyTorch and transformers releases."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import torch
 from allennlp.common import cached_transformers
 from allennlp.training.learning_rate_schedulers import ReduceOnPlateauLearningRateScheduler
 
-from dance_plugins.compat.mending import wrap
+from dance_plugins.compat.patching import wrap
 
 
 def apply() -> None:

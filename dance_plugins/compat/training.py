@@ -1,4 +1,4 @@
-"""Faults in training, and in resuming it."""
+"""Patches for bugs in training and in resuming from a checkpoint."""
 
 import logging
 import signal
@@ -16,7 +16,7 @@ from allennlp.models import Model
 from allennlp.training import Checkpointer, GradientDescentTrainer, gradient_descent_trainer
 from allennlp.training.moving_average import MovingAverage
 
-from dance_plugins.compat.mending import wrap
+from dance_plugins.compat.patching import wrap
 from dance_plugins.devices import choose_device, default_device
 from dance_plugins.errors import USE_START_FROM, DanceError
 
@@ -26,10 +26,10 @@ logger = logging.getLogger(__name__)
 def apply() -> None:
     wrap(GradientDescentTrainer, "from_partial_objects", _on_a_working_device)
     wrap(TrainModel, "from_params", _with_the_trainers_device)
-    wrap(gradient_descent_trainer, "clip_grad_norm_", _clip_sparse_too)
+    wrap(gradient_descent_trainer, "clip_grad_norm_", _clip_grad_norm)
     gradient_descent_trainer.amp = _Amp  # type: ignore[assignment]
-    wrap(Model, "from_archive", _only_with_its_vocabulary)
-    wrap(Checkpointer, "load_checkpoint", _load_whole_checkpoint)
+    wrap(Model, "from_archive", _require_same_vocabulary)
+    wrap(Checkpointer, "load_checkpoint", _load_complete_checkpoint)
     wrap(MovingAverage, "load_state_dict", _load_moving_average)
     wrap(MultiProcessDataLoader, "_instance_worker", _quiet_worker)
 
@@ -45,7 +45,7 @@ class _Amp:
 
 
 def _on_a_working_device(original: Any, *args: Any, cuda_device: Any = None, **kwargs: Any) -> Any:
-    """AllenNLP takes any GPU that it can count, even one that this PyTorch cannot drive."""
+    """Choose a usable device. AllenNLP selects any visible GPU, even one PyTorch cannot use."""
     if cuda_device is None or isinstance(cuda_device, int):
         cuda_device = choose_device(cuda_device)
     return original(*args, cuda_device=cuda_device, **kwargs)
@@ -54,17 +54,21 @@ def _on_a_working_device(original: Any, *args: Any, cuda_device: Any = None, **k
 def _with_the_trainers_device(
     original: Any, kind: type, params: Params, *args: Any, **extras: Any
 ) -> Any:
-    """AllenNLP does not tell a reader the device, and benepar's reader runs a neural parser."""
+    """Set the default device for benepar's parser, as AllenNLP passes no device to readers."""
     trainer = params.params.get("trainer")
     device = trainer.get("cuda_device") if isinstance(trainer, dict | Params) else None
     with default_device(device if isinstance(device, int) else None):
         return original(kind, params, *args, **extras)
 
 
-def _only_with_its_vocabulary(
+def _require_same_vocabulary(
     original: Any, kind: type, archive_file: str, vocab: Vocabulary | None = None
 ) -> Model:
-    """AllenNLP extends only its own `Embedding`, and saves another vocabulary than the model's."""
+    """Reject `from_archive` for a connective model if the vocabulary differs from the archive's.
+
+    AllenNLP extends only its own `Embedding` class, and would save a vocabulary that does not match
+    the model.
+    """
     model = original(kind, archive_file)
     if vocab is None:
         return model
@@ -79,8 +83,8 @@ def _only_with_its_vocabulary(
     return model
 
 
-def _clip_sparse_too(_: Any, parameters: Iterable[torch.Tensor], max_norm: float) -> torch.Tensor:
-    """AllenNLP's `grad_norm` fails on a sparse gradient."""
+def _clip_grad_norm(_: Any, parameters: Iterable[torch.Tensor], max_norm: float) -> torch.Tensor:
+    """Clip dense and sparse gradients. AllenNLP's `grad_norm` fails on sparse ones."""
     gradients = []
     for parameter in parameters:
         if (gradient := parameter.grad) is not None and gradient.is_sparse:
@@ -95,8 +99,8 @@ def _clip_sparse_too(_: Any, parameters: Iterable[torch.Tensor], max_norm: float
     return norm
 
 
-def _load_whole_checkpoint(original: Any, self: Checkpointer) -> Any:
-    """A run killed while saving leaves half a checkpoint, on which `--recover` would fail."""
+def _load_complete_checkpoint(original: Any, self: Checkpointer) -> Any:
+    """Delete partial checkpoints from a run killed while saving, which would break `--recover`."""
     while (paths := self.find_latest_checkpoint()) and not all(map(zipfile.is_zipfile, paths)):
         logger.warning("the checkpoint %s is incomplete; going back to the one before", paths[0])
         for path in paths:
@@ -105,7 +109,11 @@ def _load_whole_checkpoint(original: Any, self: Checkpointer) -> Any:
 
 
 def _load_moving_average(_: Any, self: MovingAverage, state: dict[str, Any]) -> None:
-    """AllenNLP swaps the model's parameters for saved copies, so the average would stand still."""
+    """Restore only the averaged weights.
+
+    AllenNLP also replaces its references to the model's parameters with saved copies, so the
+    average would stop updating.
+    """
     for name, shadow in self._shadows.items():
         shadow.copy_(state["shadows"][name])
 

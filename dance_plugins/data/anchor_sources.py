@@ -1,4 +1,4 @@
-"""Where a clause's anchor comes from."""
+"""Registrable methods for finding the anchor (the main verb phrase) of a clause."""
 
 from allennlp.common import Registrable
 
@@ -15,7 +15,10 @@ class AnchorSource(Registrable):
 
 @AnchorSource.register("dependency")
 class DependencySource(AnchorSource):
-    """The verb phrase as the dependency tree implies it. It costs no second parse."""
+    """Derives the anchor from the dependency tree, so it needs no second parse.
+
+    Registered as an `AnchorSource` with the name "dependency".
+    """
 
     def __init__(self) -> None:
         self.finder = DependencyAnchors()
@@ -34,7 +37,17 @@ class RandomSource(AnchorSource):
 
 @AnchorSource.register("benepar")
 class BeneparSource(AnchorSource):
-    """The top VP of benepar's parse, as in the paper. A local `model` goes into the archive."""
+    """Uses the top verb phrase of benepar's constituency parse, as in Gao et al. (2021).
+
+    Registered as an `AnchorSource` with the name "benepar".
+
+    # Parameters
+
+    model : `str`, optional (default = `"benepar_en3"`)
+        The name or path of the benepar model. A local model is copied into the archive.
+    serialization_dir : `str`, optional (default = `None`)
+        The directory of the training run or of the unpacked archive. AllenNLP supplies it.
+    """
 
     def __init__(
         self, model: str = DEFAULT_BENEPAR_MODEL, serialization_dir: str | None = None

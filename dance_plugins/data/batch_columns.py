@@ -1,4 +1,4 @@
-"""A dataset that is indexed once, and from which batches are gathered without any `Instance`."""
+"""Indexes a dataset once and builds batches from arrays, without `Instance` objects."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -19,10 +19,10 @@ _Gather = Callable[[np.ndarray], Any]
 
 
 class BatchColumns:
-    """Gives the same batches as AllenNLP's `allennlp_collate` gives for the stored instances.
+    """Builds the same batches from the stored instances as AllenNLP's `allennlp_collate`.
 
-    Text, labels, metadata and tensors of one shape are kept in arrays. Any other kind of field,
-    and any indexer with padding of its own, goes through AllenNLP's collation in each batch.
+    Text, labels, metadata and fixed-shape tensors are prepared once. Other field types, and
+    indexers with custom padding, go through AllenNLP's collation for each batch.
     """
 
     def __init__(self, store: InstanceStore, vocab: Vocabulary) -> None:
@@ -73,7 +73,7 @@ class _IndexedTexts:
 
 
 def _padding_values(indexer: TokenIndexer) -> Mapping[str, int] | None:
-    """The indexer's non-zero padding by key, or None if only the indexer knows how to pad."""
+    """Return the indexer's non-zero padding values by key, or None if it has custom padding."""
     pads_with_zeros = all(
         getattr(type(indexer), method) is getattr(TokenIndexer, method)
         for method in ("as_padded_tensor_dict", "get_padding_lengths")

@@ -1,4 +1,4 @@
-"""Pairs as one text with a blank where the connective goes."""
+"""The DatasetReader that joins a pair into one text, with a mask token for the connective."""
 
 import hashlib
 from array import array
@@ -37,10 +37,26 @@ class _PieceIndexer(ColumnIndexer):
 
 @DatasetReader.register("cloze")
 class ClozeReader(PairReader):
-    """Reads pairs into the field `text`, in a masked language model's word pieces.
+    """Reads pairs into the field `text`, as the word pieces of a masked language model.
 
-    `join` and `context` are as in `ClozeWriter`. `legacy_pieces` is for archives of version 1,
-    which read some models, ModernBERT among them, without the pieces that open and close a text.
+    Use it with the model "cloze_transformer". It also takes the arguments of `PairReader`, but it
+    ignores `tokenizer` and `token_indexers`.
+
+    Registered as a `DatasetReader` with the name "cloze".
+
+    # Parameters
+
+    model_name : `str`, optional (default = `"distilbert/distilroberta-base"`)
+        The masked language model whose tokenizer to use: a name on huggingface.co, or a folder.
+    join : `str`, optional (default = `"clauses"`)
+        How to join the two sides. `"clauses"` produces "I stayed in <mask> it was raining.", and
+        `"sentences"` produces "It rained. <mask>, I left."
+    context : `bool`, optional (default = `False`)
+        If true, the input includes the pair's `before` and `after` texts. If `join` is `"clauses"`
+        and the pair comes with its original sentence, the reader uses that sentence.
+    legacy_pieces : `bool`, optional (default = `False`)
+        If true, the reader omits the special start and end tokens for some models, including
+        ModernBERT. Archives of format version 1 require this.
     """
 
     def __init__(
@@ -52,7 +68,7 @@ class ClozeReader(PairReader):
         **kwargs: Any,
     ) -> None:
         if join not in JOINS:
-            raise ConfigurationError(f'join is "clauses" or "sentences", not "{join}"')
+            raise ConfigurationError(f'join must be "clauses" or "sentences", not "{join}"')
         pieces, self.max_pieces = load_fast_tokenizer(model_name, kwargs.get("serialization_dir"))
         indexer = _PieceIndexer(pieces.mask_token_id)
         super().__init__(**{**kwargs, "token_indexers": {"pieces": indexer}})

@@ -1,4 +1,4 @@
-"""Data paths: a file, or a name such as `desse5/test`."""
+"""Reads pairs from a data path, which is a file or a dataset split such as `desse5/test`."""
 
 import logging
 import zlib
@@ -43,10 +43,11 @@ def is_named(data_path: str) -> bool:
 
 
 def read_pairs(data_path: str | dict[str, Any], layout: Layout | None = None) -> list[Pair]:
-    """Read a named split, a pair file, or an object. `layout` describes files only.
+    """Read pairs from a named dataset split, a pair file, or a dictionary that selects a subset.
 
-    The object has a `path`, and may have an `ids_file`. With `sample` or `per_label`, it gives at
-    most so many random pairs, in all or of each label.
+    The dictionary has a `path` and an optional `ids_file`. Its optional keys `sample` and
+    `per_label` select a random subset, and limit the number of pairs in total and per label.
+    `layout` applies only to files.
     """
     if isinstance(data_path, dict):
         return _read_part(data_path, layout)
@@ -66,7 +67,8 @@ def _read_part(data_path: dict[str, Any], layout: Layout | None) -> list[Pair]:
         pairs = read_pair_file(part.path, layout, part.ids_file)
     if part.sample is None and part.per_label is None:
         return pairs
-    # By a hash of the text, so a larger sample holds a smaller one, and no seed changes either.
+    # Ranking by a hash of the text makes the sample independent of the seed, and makes a smaller
+    # sample a subset of a larger one.
     ranks = [zlib.crc32(f"{pair.first}\n{pair.second}".encode()) for pair in pairs]
     taken: Counter[str | None] = Counter()
     chosen = []

@@ -13,7 +13,27 @@ from dance_plugins.data.pair_reader import PairReader
 
 @DatasetReader.register("disrpt")
 class DisrptReader(PairReader):
-    """Reads a `.rels` file as `pairs` reads a pair file. See `corpora.disrpt.read_relations`."""
+    """Reads the discourse relations of a DISRPT `.rels` file as pairs.
+
+    It produces the same fields as `PairReader`, and also takes the arguments of that class.
+
+    Registered as a `DatasetReader` with the name "disrpt".
+
+    # Parameters
+
+    relation_types : `list[str]`, optional (default = `None`)
+        The values of the `rel_type` column to keep, such as `"implicit"`. By default, the reader
+        keeps all relations.
+    level : `int`, optional (default = `None`)
+        The number of parts to keep of a dotted label such as `contingency.cause.reason`. By
+        default, the reader keeps the whole label.
+    direction : `str`, optional (default = `"text"`)
+        How to treat a relation's direction. `"text"` keeps the units in the order of the text,
+        `"arguments"` swaps them if the `dir` column is `1>2`, and `"label"` adds the direction to
+        the label.
+    rename : `dict[str, str]`, optional (default = `None`)
+        A mapping from old to new labels, which applies after `level` has shortened them.
+    """
 
     def __init__(
         self,
@@ -33,7 +53,27 @@ class DisrptReader(PairReader):
 
 @DatasetReader.register("disrpt_cloze")
 class DisrptClozeReader(ClozeReader):
-    """The same relations for the model `cloze_transformer`."""
+    """Reads the discourse relations of a DISRPT `.rels` file for the model "cloze_transformer".
+
+    It produces the same fields as `ClozeReader`, and also takes the arguments of that class.
+
+    Registered as a `DatasetReader` with the name "disrpt_cloze".
+
+    # Parameters
+
+    relation_types : `list[str]`, optional (default = `None`)
+        The values of the `rel_type` column to keep, such as `"implicit"`. By default, the reader
+        keeps all relations.
+    level : `int`, optional (default = `None`)
+        The number of parts to keep of a dotted label such as `contingency.cause.reason`. By
+        default, the reader keeps the whole label.
+    direction : `str`, optional (default = `"text"`)
+        How to treat a relation's direction. `"text"` keeps the units in the order of the text,
+        `"arguments"` swaps them if the `dir` column is `1>2`, and `"label"` adds the direction to
+        the label.
+    rename : `dict[str, str]`, optional (default = `None`)
+        A mapping from old to new labels, which applies after `level` has shortened them.
+    """
 
     def __init__(
         self,

@@ -25,17 +25,20 @@ from dance_plugins.text.normal_form import plain_form
 from dance_plugins.text.segmentation import sentence_spans
 
 IGNORED = -100
-"""The tag of a position that the loss leaves out."""
+"""The tag of positions that the loss ignores."""
 _PARAGRAPHS_AT_ONCE = 64
 
 
 @DatasetReader.register("linking_faults")
 class FaultReader(DatasetReader):
-    """Reads clean paragraphs, plants linking faults in them, and tags the faulty places.
+    """Reads clean paragraphs, inserts synthetic linking faults, and tags their positions.
 
-    A data path is a file or a folder in any format that `dance mine` reads, and a file's suffix
-    may be left out. The faults are fused sentences, comma splices, fragments, a dropped "and" and
-    a swapped connective. Slips such as misspellings and missing commas are added without a tag.
+    A data path is a file or a folder in any format that `dance mine` reads. A file's suffix is
+    optional. The faults are fused sentences, comma splices, fragments, a dropped "and" and a
+    swapped connective. The reader also adds slips, which are untagged errors such as misspellings
+    and missing commas.
+
+    It also takes the arguments of AllenNLP's `DatasetReader`.
 
     Registered as a `DatasetReader` with the name "linking_faults".
 
@@ -44,15 +47,16 @@ class FaultReader(DatasetReader):
     model_name : `str`, optional (default = `"answerdotai/ModernBERT-base"`)
         The transformer whose word pieces are tagged: a name on huggingface.co, or a folder.
     copies : `int`, optional (default = `1`)
-        How many versions of each paragraph to make, each with other faults.
+        The number of versions to generate of each paragraph, each with different faults.
     fault_rate : `float`, optional (default = `1.0`)
-        A factor on the chance of a fault. At 1, about 45% of sentence boundaries become run-ons.
+        Scales the probability of a fault. At 1, about 45% of sentence boundaries become run-ons.
     slip_rate : `float`, optional (default = `1.0`)
-        A factor on the chance that a paragraph gets slips. At 1, that chance is 60%.
+        Scales the probability that a paragraph gets slips. At 1, that probability is 60%.
     max_pieces : `int`, optional (default = `256`)
-        The most word pieces in an instance. A longer paragraph becomes overlapping instances.
+        The maximum number of word pieces in an instance. The reader splits a longer paragraph into
+        overlapping instances.
     seed : `int`, optional (default = `0`)
-        The seed of the faults and the slips.
+        The random seed for the faults and the slips.
     """
 
     def __init__(
@@ -91,7 +95,7 @@ class FaultReader(DatasetReader):
     def text_to_instances(
         self, text: str, tags: dict[int, Tag] | None = None
     ) -> Iterator[Instance]:
-        """Yield an instance for each window of a paragraph. `tags` are by character offset."""
+        """Yield an instance per window of a paragraph. `tags` is keyed by character offset."""
         ids, starts = self.splitter.split(text)
         by_piece = iter([TAGS.index((tags or {}).get(start, Tag.NONE)) for start in starts])
         for window in self.splitter.windows(ids):

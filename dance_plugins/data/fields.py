@@ -18,10 +18,11 @@ class ColumnIndexer(TokenIndexer):
 
 
 class ClauseField(TextField):
-    """A `TextField` that pads a whole batch at once, if all its indexers are `ColumnIndexer`s.
+    """A `TextField` that pads a whole batch at once if all its indexers are `ColumnIndexer`s.
 
-    AllenNLP makes a tensor of each column of each instance, which takes a fifth of the time of a
-    small model's step. Here `as_tensor` hands the lists on, and `batch_tensors` makes the tensors.
+    AllenNLP creates a tensor for each column of each instance, which takes a fifth of a small
+    model's training step. Here `as_tensor` returns the lists unchanged, and `batch_tensors` creates
+    the tensors.
     """
 
     __slots__ = ()
@@ -57,7 +58,7 @@ def _pad(rows: list[list[int]]) -> torch.Tensor:
 
 
 class ConnectiveField(LabelField):
-    """A label that names its file and line if the model does not know it."""
+    """A `LabelField` that reports the file and line of a label that is not in the vocabulary."""
 
     __slots__ = ["place"]
 

@@ -1,4 +1,4 @@
-"""TokenIndexers that carry a clause's parse into the batch, under the name `graph`."""
+"""TokenIndexers that add a clause's parse to the batch, under the key `graph`."""
 
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
@@ -13,7 +13,13 @@ RELATION_NAMESPACE = "relations"
 
 @TokenIndexer.register("anchor_graph")
 class AnchorGraphIndexer(ColumnIndexer):
-    """The subject, the anchor and its labelled arcs: the fields of `nn.anchor_gcn.AnchorGraphs`."""
+    """Indexes the subject, the anchor and the anchor's labelled dependency arcs.
+
+    Its outputs are the fields of `nn.anchor_gcn.AnchorGraphs`. It requires the tokenizer
+    "parsed_clause".
+
+    Registered as a `TokenIndexer` with the name "anchor_graph".
+    """
 
     @overrides
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
@@ -36,7 +42,12 @@ class AnchorGraphIndexer(ColumnIndexer):
 
 @TokenIndexer.register("dependency_tree")
 class DependencyTreeIndexer(ColumnIndexer):
-    """Each word's head, and its depth below the root."""
+    """Indexes each word's head and its depth in the dependency tree.
+
+    It requires the tokenizer "parsed_clause".
+
+    Registered as a `TokenIndexer` with the name "dependency_tree".
+    """
 
     @overrides
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:

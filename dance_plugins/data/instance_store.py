@@ -1,4 +1,4 @@
-"""Compact storage for labelled instances, in a small fraction of their size as objects."""
+"""Stores labelled instances in a small fraction of the memory that `Instance` objects need."""
 
 from array import array
 from collections import defaultdict
@@ -25,9 +25,10 @@ class _Codes(dict[Hashable, int]):
 
 @cache
 def _identity_of(kind: type[Token]) -> Callable[[Token], Hashable]:
-    """Return a function that gives equal values for equal tokens.
+    """Return a function that maps equal tokens to the same hashable key.
 
-    A token class without `__slots__` may hold anything, so such a token equals only itself.
+    The tokens of a class without `__slots__` can have any attributes, so they are compared by
+    identity.
     """
     if any("__slots__" not in vars(base) for base in kind.__mro__[:-1]):
         return id
@@ -36,7 +37,7 @@ def _identity_of(kind: type[Token]) -> Callable[[Token], Hashable]:
 
 
 class _TokenTable:
-    """The distinct tokens of a dataset, which share their strings."""
+    """The distinct tokens of a dataset. Equal strings are stored only once."""
 
     def __init__(self) -> None:
         self.tokens: list[Token] = []
@@ -103,7 +104,7 @@ class InstanceStore:
         self._paths.append(self._path_codes[place.path])
         self._lines.append(place.line)
         for name, field in instance.fields.items():
-            # A user's subclass may hold more than tokens, so it is kept as it is.
+            # A custom subclass may hold more than tokens, so it is stored unchanged.
             if isinstance(field, TextField) and type(field) in (TextField, ClauseField):
                 if name not in self.texts:
                     self.texts[name] = StoredTexts(field, self._table)
@@ -129,16 +130,16 @@ class InstanceStore:
         return [Place(names[paths[row]], lines[row]) for row in rows.tolist()]
 
     def in_file_order(self) -> np.ndarray:
-        """The row numbers by file and line, whatever order the reader's workers gave them in."""
+        """Return the row numbers sorted by file and line, regardless of the reading order."""
         ranks = np.argsort(np.argsort(self._path_names))
         return np.lexsort((np.array(self._lines), ranks[self._paths]))
 
     def labels(self) -> np.ndarray:
-        """The alphabetical rank of each instance's label."""
+        """Return the alphabetical rank of each instance's label."""
         return np.argsort(np.argsort(self._label_names))[self._labels]
 
     def label_ids(self, vocab: Vocabulary) -> np.ndarray:
-        """The id of each instance's label. The first label that `vocab` lacks is an error."""
+        """Return each instance's label id. Raise an error for the first label not in `vocab`."""
         order = self.in_file_order()
         for first in sorted(np.unique(self.labels()[order], return_index=True)[1]):
             self[order[first]]["label"].index(vocab)
@@ -147,7 +148,7 @@ class InstanceStore:
         return np.array(ids, dtype=np.int64)[self._labels]
 
     def lengths(self) -> np.ndarray:
-        """The number of tokens in each instance's longest text."""
+        """Return the number of tokens in each instance's longest text."""
         lengths = [np.diff(texts.ends) for texts in self.texts.values()]
         for fields in self.other_fields.values():
             if isinstance(fields[0], TextField):

@@ -30,7 +30,7 @@ _INSTANCES_IN_FLIGHT = 10_000
 
 @contextmanager
 def _rare_garbage_collection() -> Iterator[None]:
-    """Reading and indexing make millions of objects, and Python would scan them over and over."""
+    """Collect garbage less often, to avoid rescanning millions of newly created objects."""
     thresholds = gc.get_threshold()
     gc.set_threshold(200_000, 50, 1000)
     try:
@@ -126,7 +126,7 @@ class PairLoader(DataLoader):
         return self._batches_per_epoch or self._sampler.count(len(self._store))
 
     def __iter__(self) -> Iterator[TensorDict]:
-        if self._needs_teacher:  # Only now is the device known on which the teacher should run.
+        if self._needs_teacher:  # The teacher's device is not known until iteration starts.
             self._add_soft_targets(str(self._teacher))
         limit = self._batches_per_epoch
         batches = islice(self._endless, limit) if limit else self._epoch()
@@ -147,8 +147,8 @@ class PairLoader(DataLoader):
             most = dist_reduce(self._sampler.count(len(self._store)), ReduceOp.MAX)
             if len(self._store) < most:
                 raise DanceError(
-                    f"{self.data_path}: the pairs cannot be shared out in equally many batches; "
-                    "raise batch_size, or use fewer processes"
+                    f"{self.data_path}: the pairs cannot be split into equally many batches "
+                    "per process; raise batch_size, or use fewer processes"
                 )
             self._sampler.min_batches = most
 

@@ -25,10 +25,31 @@ _PAIRS_AT_ONCE = 4096
 
 @DatasetReader.register("pairs")
 class PairReader(DatasetReader):
-    """Reads pairs into the fields `first`, `second` and `label`.
+    """Reads pairs of clauses or sentences into the fields `first`, `second` and `label`.
 
-    A data path is a file, a name such as `desse5/test`, or `{"path": ..., "ids_file": ...}`.
-    `columns` and `skip_comments` describe files in another layout (see `corpora.rows.Layout`).
+    A data path is a file, a dataset split such as `desse5/test`, or an object such as
+    `{"path": ..., "ids_file": ...}`.
+
+    It also takes the arguments of AllenNLP's `DatasetReader`, such as `max_instances`, except for
+    the two sharding options.
+
+    Registered as a `DatasetReader` with the name "pairs".
+
+    # Parameters
+
+    tokenizer : `Tokenizer`, optional (default = `None`)
+        Splits each side into tokens. The default is the tokenizer "words".
+    token_indexers : `dict[str, TokenIndexer]`, optional (default = `None`)
+        The indexers for both sides. The default is the indexer "word_vectors" under the key
+        `words`.
+    columns : `dict[str, str | int]`, optional (default = `None`)
+        Maps a field such as `first` or `label` to its header or JSON key in the file, or to its
+        zero-based position in a table without a header.
+    skip_comments : `bool`, optional (default = `False`)
+        If true, the reader skips the lines of a table that start with `#`.
+    normalize : `bool`, optional (default = `True`)
+        If true, the reader converts each side to DAnCE's normal form for English text. If false,
+        the text reaches the model unaltered, which suits other languages.
     """
 
     def __init__(
@@ -53,12 +74,12 @@ class PairReader(DatasetReader):
     @overrides(check_signature=False)
     def _read(self, file_path: Any) -> Iterator[Instance]:
         pairs = deque(self.read_pairs(file_path))
-        # Counted before sharding, so that all processes of a run weigh the classes alike.
+        # Count labels before sharding, so that all processes use the same class weights.
         shares = {
             label: TensorField(torch.tensor(count / len(pairs)))
             for label, count in Counter(pair.label for pair in pairs).items()
         }
-        # A pair's text is let go once it is an instance, which lowers the peak of a large corpus.
+        # Releasing each pair once it is converted lowers peak memory use on a large corpus.
         unread = (pairs.popleft() for _ in range(len(pairs)))
         for chunk in chunked(self.shard_iterable(unread), _PAIRS_AT_ONCE):
             for pair, fields in zip(chunk, self._pair_fields(chunk, cached=True), strict=True):
@@ -78,7 +99,7 @@ class PairReader(DatasetReader):
         return instance
 
     def pairs_to_instances(self, pairs: Sequence[Pair]) -> list[Instance]:
-        """Make unlabelled instances in one batch. Nothing is stored."""
+        """Convert pairs to unlabelled instances in one batch, without caching their text."""
         return [Instance(fields) for fields in self._pair_fields(pairs, cached=False)]
 
     def clauses_to_instances(self, texts: Sequence[str]) -> list[Instance]:
@@ -107,7 +128,7 @@ class PairReader(DatasetReader):
 
 
 class DesseReader(PairReader):
-    """Reads `train`, `validation` or `test` of DeSSE, or a file in DeSSE's own layout."""
+    """Reads DeSSE's `train`, `validation` or `test` split, or a file in DeSSE's CSV format."""
 
     label_count: int
 
@@ -122,9 +143,25 @@ class DesseReader(PairReader):
 
 @DatasetReader.register("desse5")
 class Desse5Reader(DesseReader):
+    """Reads the version of the DeSSE corpus (Gao et al., 2021) that has five labels.
+
+    A data path is `train`, `validation`, `test`, or a `.csv` file in DeSSE's format. `PairReader`
+    handles any other path, and this class takes the same arguments.
+
+    Registered as a `DatasetReader` with the name "desse5".
+    """
+
     label_count = 5
 
 
 @DatasetReader.register("desse8")
 class Desse8Reader(DesseReader):
+    """Reads the version of the DeSSE corpus (Gao et al., 2021) that has eight labels.
+
+    A data path is `train`, `validation`, `test`, or a `.csv` file in DeSSE's format. `PairReader`
+    handles any other path, and this class takes the same arguments.
+
+    Registered as a `DatasetReader` with the name "desse8".
+    """
+
     label_count = 8

@@ -1,4 +1,4 @@
-"""Which pairs go into which batch."""
+"""Assigns pairs to batches."""
 
 import math
 import random
@@ -9,7 +9,7 @@ _BATCHES_PER_POOL = 20
 
 
 class PairSampler:
-    """Batches of similar lengths and of near-equal size, at most `batch_size`.
+    """Groups pairs of similar length into nearly equal batches of at most `batch_size` pairs.
 
     With `balance_labels`, an epoch has as many pairs as the data, drawn evenly from the labels.
     """
@@ -21,13 +21,13 @@ class PairSampler:
         self.min_batches = 0
 
     def batches(self, lengths: np.ndarray, labels: np.ndarray) -> list[np.ndarray]:
-        """One epoch, as indices into `lengths` and `labels`."""
-        # Drawn from Python's generator, which a run's seed sets.
+        """Return the batches of one epoch, as indices into `lengths` and `labels`."""
+        # Seed NumPy from Python's generator, so that the run's seed determines the order.
         rng = np.random.default_rng(random.getrandbits(64))
         order = _draw_evenly(labels, rng) if self.balance_labels else np.arange(len(labels))
         if self.shuffle:
             rng.shuffle(order)
-        # Sorting only within pools saves most padding, and still mixes the batches each epoch.
+        # Sorting within pools avoids most padding and still varies the batches between epochs.
         pools = np.arange(len(order)) // (_BATCHES_PER_POOL * self.batch_size)
         batches = np.array_split(order[np.lexsort((lengths[order], pools))], self.count(len(order)))
         return [batches[i] for i in rng.permutation(len(batches))] if self.shuffle else batches
@@ -37,7 +37,7 @@ class PairSampler:
 
 
 def _draw_evenly(labels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """No pair is drawn again before all others of its label have been."""
+    """Sample the labels evenly, using every pair of a label before repeating any of them."""
     kinds = rng.permutation(np.unique(labels))
     drawn = []
     for position, label in enumerate(kinds):

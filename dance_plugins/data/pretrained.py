@@ -1,4 +1,4 @@
-"""Loading from Hugging Face's hub or from a folder."""
+"""Loads pretrained transformers from the Hugging Face Hub or from a folder."""
 
 import logging
 import re
@@ -15,16 +15,16 @@ from dance_plugins.settings import PINNED_REVISIONS
 from dance_plugins.storage.archive_files import keep_in_archive, revision_file
 from dance_plugins.storage.writing import atomic_write
 
-_ABOUT_THE_POOLER = re.compile(r": \[('[\w.]*pooler[\w.]*',? ?)+\]")
+_POOLER_WARNING = re.compile(r": \[('[\w.]*pooler[\w.]*',? ?)+\]")
 
 
 class Pretrained(NamedTuple):
     location: str
     options: dict[str, str | bool | None]
-    """For `from_pretrained`."""
+    """Keyword arguments for `from_pretrained`."""
 
     def model_options(self) -> dict[str, Any]:
-        """The options for loading the model itself.
+        """Return the keyword arguments for loading the model's weights.
 
         If flash-attn is installed, transformers picks it for ModernBERT, although it supports
         neither 32-bit floats nor the CPU. ModernBERT would also compile itself for each new shape.
@@ -35,18 +35,19 @@ class Pretrained(NamedTuple):
         return self.options | {"attn_implementation": "sdpa", "reference_compile": False}
 
 
-def _is_worth_saying(record: logging.LogRecord) -> bool:
-    """No model here uses a pooler, so it is no news that one is missing or left over."""
-    return not _ABOUT_THE_POOLER.search(record.getMessage())
+def _should_log(record: logging.LogRecord) -> bool:
+    """Filter out warnings about missing or unused pooler weights, which no model here uses."""
+    return not _POOLER_WARNING.search(record.getMessage())
 
 
 @contextmanager
 def loading(model_name: str, serialization_dir: str | None) -> Iterator[Pretrained]:
-    """Say where to load a model from, and turn a failure to find it into a message.
+    """Yield a model's location and loading options, and raise `DanceError` if loading fails.
 
-    A folder goes into the archive. Of a model on the hub, the archive keeps the commit.
+    A local folder is copied into the archive. For a model on the Hub, the archive records the
+    commit hash.
     """
-    logging.getLogger("transformers.modeling_utils").addFilter(_is_worth_saying)
+    logging.getLogger("transformers.modeling_utils").addFilter(_should_log)
     try:
         location = keep_in_archive(model_name, serialization_dir)
         revision = None if Path(location).exists() else _revision(model_name, serialization_dir)
@@ -59,13 +60,16 @@ def loading(model_name: str, serialization_dir: str | None) -> Iterator[Pretrain
 
 
 def load_fast_tokenizer(model_name: str, serialization_dir: str | None) -> tuple[Any, int]:
-    """Return a masked language model's tokenizer, and the most pieces that the model can read."""
+    """Return a masked language model's tokenizer and its maximum input length in word pieces."""
     with loading(model_name, serialization_dir) as (location, options):
         tokenizer = AutoTokenizer.from_pretrained(location, **options)
         positions = AutoConfig.from_pretrained(location, **options).max_position_embeddings
     if tokenizer.mask_token_id is None or not tokenizer.is_fast:
-        raise ConfigurationError(f"{model_name} is no masked language model with a fast tokenizer")
-    return tokenizer, min(tokenizer.model_max_length, positions - 2)  # RoBERTa reserves two.
+        raise ConfigurationError(
+            f"{model_name} is not a masked language model with a fast tokenizer"
+        )
+    # RoBERTa reserves two positions.
+    return tokenizer, min(tokenizer.model_max_length, positions - 2)
 
 
 def _revision(model_name: str, serialization_dir: str | None) -> str | None:

@@ -29,22 +29,22 @@ class RaggedColumn:
         self._table: np.ndarray | None = None
 
     def extend(self, rows: Sequence[Sequence[Any]]) -> None:
-        self._lengths.append(narrowest(np.fromiter(map(len, rows), dtype=np.int64)))
+        self._lengths.append(downcast(np.fromiter(map(len, rows), dtype=np.int64)))
         if (items := np.array(list(chain.from_iterable(rows)))).size:
-            self._chunks.append(items if items.dtype == bool else narrowest(items.astype(np.int64)))
+            self._chunks.append(items if items.dtype == bool else downcast(items.astype(np.int64)))
 
     def finish(self) -> None:
-        self.ends = narrowest(np.cumsum(np.concatenate(self._lengths), dtype=np.int64))
+        self.ends = downcast(np.cumsum(np.concatenate(self._lengths), dtype=np.int64))
         sample = self._chunks[0] if self._chunks else np.zeros(0, dtype=np.int8)
         self._dtype = bool if sample.dtype == bool else np.int64
         # The padding is stored last, so that position -1 selects it.
         padding = np.full((1, *sample.shape[1:]), self._padding, dtype=self._dtype)
-        chunks = [*self._chunks, padding if sample.dtype == bool else narrowest(padding)]
+        chunks = [*self._chunks, padding if sample.dtype == bool else downcast(padding)]
         self._chunks, self._lengths = [], []
         if any(chunk.dtype == np.int64 for chunk in chunks):
             # Word hashes need 64 bits, but there are few distinct ones.
             self._table = np.unique(np.concatenate([np.unique(chunk) for chunk in chunks]))
-            chunks = [narrowest(np.searchsorted(self._table, chunk)) for chunk in chunks]
+            chunks = [downcast(np.searchsorted(self._table, chunk)) for chunk in chunks]
         self._items = np.concatenate(chunks)
 
     def take(self, positions: np.ndarray) -> np.ndarray:
@@ -61,7 +61,7 @@ def padded_positions(ends: np.ndarray, rows: np.ndarray, min_width: int) -> np.n
     return np.where(steps < lengths, starts + steps, -1)
 
 
-def narrowest(integers: np.ndarray) -> np.ndarray:
+def downcast(integers: np.ndarray) -> np.ndarray:
     """Convert to the smallest signed type that holds every value."""
     bound = max(int(integers.max(initial=0)), -int(integers.min(initial=0)) - 1)
     return integers.astype(np.min_scalar_type(-bound - 1))

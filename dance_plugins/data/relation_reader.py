@@ -25,6 +25,8 @@ class RelationReader(DatasetReader):
     A data path is a split of GDTB, such as `gdtb/train` or `gdtb_free/train`, or a folder in which
     each `.txt` file has a `.pipe` file of the same name.
 
+    It also takes the arguments of AllenNLP's `DatasetReader`.
+
     Registered as a `DatasetReader` with the name "discourse_relations".
 
     # Parameters
@@ -33,8 +35,8 @@ class RelationReader(DatasetReader):
         The model's transformer: a name on huggingface.co, or a folder. It is `null` for a model
         without one.
     argument_pairs : `bool`, optional (default = `True`)
-        If true, the two arguments of each implicit relation are also an instance by themselves.
-        The model then learns to tell the sense of given arguments, as in a DISRPT file.
+        If true, the two arguments of each implicit relation also form a separate instance.
+        The model then learns to classify the sense of given arguments, as in a DISRPT file.
     """
 
     def __init__(
@@ -72,7 +74,7 @@ class RelationReader(DatasetReader):
         targets: dict[str, np.ndarray] | None = None,
         is_pair: bool = False,
     ) -> Instance:
-        """The arrays differ in shape along several axes, so they travel unpadded, as metadata."""
+        """Store the arrays as unpadded metadata, since their shapes vary along several axes."""
         fields: dict[str, Field] = {
             "features": MetadataField(features),
             "is_pair": MetadataField(is_pair),

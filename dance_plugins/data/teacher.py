@@ -24,10 +24,10 @@ _BATCH_SIZE = 256
 
 
 class Teacher:
-    """Scores pairs with an archive. Scores are cached on disk, by archive and by text.
+    """Scores pairs with an archived model, and caches the scores on disk by archive and text.
 
-    The archive is loaded only if a pair is missing from the cache. The cache is written after
-    every batch, so an interrupted pass resumes.
+    The archive is loaded only if a pair is missing from the cache. The cache is written after every
+    batch, so an interrupted run resumes where it stopped.
     """
 
     def __init__(self, archive: str, cuda_device: int) -> None:

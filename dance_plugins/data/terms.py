@@ -1,4 +1,4 @@
-"""The terms of a clause, and the vocabulary of sparse features over them."""
+"""The n-gram indexer and the vocabulary of sparse features for the linear baselines."""
 
 import logging
 from array import array
@@ -21,13 +21,23 @@ logger = logging.getLogger(__name__)
 TERMS = "terms"
 FEATURES = "features"
 SEPARATOR = "\t"
-"""A feature reads `term of first<TAB>term of second`; one of the two may be empty."""
+"""A feature name has the form `first term<TAB>second term`. One of the terms may be empty."""
 _PAIRS_PER_BLOCK = 10_000_000
 
 
 @TokenIndexer.register("terms")
 class TermIndexer(ColumnIndexer):
-    """The distinct known n-grams of a clause, in lower case, of 1 to `max_words` words."""
+    """Indexes the distinct lowercased n-grams (terms) of a clause, and skips unknown ones.
+
+    It requires the vocabulary "sparse_features".
+
+    Registered as a `TokenIndexer` with the name "terms".
+
+    # Parameters
+
+    max_words : `int`, optional (default = `1`)
+        The maximum number of words in an n-gram.
+    """
 
     def __init__(self, max_words: int = 1) -> None:
         super().__init__()
@@ -58,13 +68,31 @@ class TermIndexer(ColumnIndexer):
 
 @Vocabulary.register("sparse_features", constructor="from_pairs")
 class SparseFeatureVocabulary(Vocabulary):
+    """A vocabulary of the frequent terms of each side and, optionally, of pairs of terms.
+
+    It defines the features of the model "sparse_logistic", and requires the token indexer "terms"
+    under the key `terms`.
+
+    Registered as a `Vocabulary` with the name "sparse_features".
+
+    # Parameters
+
+    instances : `Iterable[Instance]`
+        The instances from which to collect the features. AllenNLP supplies them.
+    min_samples : `int`, optional (default = `5`)
+        The minimum number of examples in which a feature must occur.
+    word_pairs : `bool`, optional (default = `True`)
+        If true, the features also include pairs of a term from the first side and a term from the
+        second side.
+    """
+
     @classmethod
     def from_pairs(
         cls, instances: Iterable[Instance], min_samples: int = 5, word_pairs: bool = True
     ) -> Vocabulary:
-        """Keep each side's terms, and with `word_pairs` their pairs, seen in `min_samples` pairs.
+        """Build the vocabulary from the features that occur in at least `min_samples` examples.
 
-        A row of the data counts once, however often oversampling repeats it.
+        Each row of the data counts once, even if oversampling repeats it.
         """
         labels: Counter[str] = Counter()
         terms, first, second = _term_matrices(unique_everseen(instances, place_of), labels)
@@ -92,7 +120,10 @@ class SparseFeatureVocabulary(Vocabulary):
 def _term_matrices(
     samples: Iterable[Instance], labels: Counter[str]
 ) -> tuple[list[str], csr_array, csr_array]:
-    """All terms, and for each side a (num_samples, num_terms) matrix of ones. Counts `labels`."""
+    """Return all terms and, for each side, a binary (num_samples, num_terms) matrix.
+
+    The function also adds the label counts to `labels`.
+    """
     ids: dict[str, int] = {}
     sides = {side: (array("i"), array("q", [0])) for side in ("first", "second")}
     for sample in samples:
@@ -117,10 +148,10 @@ def _term_matrices(
 def _frequent_partners(
     first: csr_array, second: csr_array, terms: np.ndarray, min_samples: int
 ) -> Iterator[list[int]]:
-    """For each of `terms`, the terms of the second side that it meets often enough, in order.
+    """For each of `terms`, yield the sorted second-side terms that co-occur with it often enough.
 
-    The counts are the product of the two matrices. Most are 1, so the product is formed and
-    thinned a block of rows at a time.
+    The co-occurrence counts are the product of the two matrices. Most counts are 1, so the product
+    is computed and filtered one block of rows at a time.
     """
     samples_of = first.T.tocsr()[terms]
     work = np.cumsum(samples_of @ second.sum(axis=1)) // _PAIRS_PER_BLOCK

@@ -22,7 +22,7 @@ _TOKENIZER_LOCK = threading.Lock()
 
 
 class Word(Token):
-    """A word that knows whether a space follows it, so that its clause can be put together."""
+    """A token that records whether a space follows it, so that the text can be reconstructed."""
 
     __slots__ = ["spaced"]
 
@@ -32,7 +32,7 @@ class Word(Token):
 
 
 class ParsedToken(Word):
-    """A word with its place in the dependency-anchor graph. The root is its own head."""
+    """A token with its role in the dependency-anchor graph. The root is its own head."""
 
     __slots__ = ["head", "in_anchor", "is_subject"]
     dep_: str
@@ -62,7 +62,20 @@ def as_parsed(tokens: list[Token]) -> list[ParsedToken]:
 
 @Tokenizer.register("parsed_clause")
 class ParsedClauseTokenizer(Tokenizer):
-    """Parses a clause into `ParsedToken`s, for the graph indexers."""
+    """Parses a clause into the `ParsedToken`s that the graph indexers require.
+
+    Registered as a `Tokenizer` with the name "parsed_clause".
+
+    # Parameters
+
+    anchor_source : `AnchorSource`, optional (default = `None`)
+        The method for finding the clause's anchor. The default is "dependency".
+    spacy_model : `str`, optional (default = `"en_core_web_md"`)
+        The name or path of the spaCy pipeline that parses the clauses. A local pipeline is copied
+        into the archive.
+    serialization_dir : `str`, optional (default = `None`)
+        The directory of the training run or of the unpacked archive. AllenNLP supplies it.
+    """
 
     def __init__(
         self,
@@ -72,7 +85,8 @@ class ParsedClauseTokenizer(Tokenizer):
     ) -> None:
         location = keep_in_archive(spacy_model, serialization_dir)
         self._parser = ClauseParser((anchor_source or DependencySource()).finder, location)
-        if location != spacy_model:  # The archive's copy is about to be removed.
+        # Load the parser now, before AllenNLP deletes the unpacked archive.
+        if location != spacy_model:
             with borrowed_parser(location):
                 _ = self._parser.version
 
@@ -86,7 +100,7 @@ class ParsedClauseTokenizer(Tokenizer):
         return [_to_tokens(clause) for clause in self._parser.parse(texts)]
 
     def tokenize_corpus(self, texts: Sequence[str]) -> list[list[Token]]:
-        """Parse through the cache on disk, showing progress."""
+        """Parse with the on-disk cache, and show progress."""
         clauses = self._parser.parse_corpus(texts, ParseCache())
         make = cache(ParsedToken)
         tokens = {text: _to_tokens(clause, make) for text, clause in clauses.items()}
@@ -104,16 +118,19 @@ def _to_tokens(clause: ParsedClause, make: Callable[..., Token] = ParsedToken) -
 
 @Tokenizer.register("words")
 class WordTokenizer(Tokenizer):
-    """spaCy's English words with no parse."""
+    """Splits text into words with spaCy's English tokenizer, without parsing it.
+
+    Registered as a `Tokenizer` with the name "words".
+    """
 
     @overrides
     def tokenize(self, text: str) -> list[Token]:
-        """Text that is sent for a prediction leaves no word in spaCy's memory."""
+        """Tokenize in a memory zone, so that spaCy does not retain words sent for prediction."""
         with _TOKENIZER_LOCK, (english := _english()).memory_zone():
             return [Word(word.text, bool(word.whitespace_)) for word in english.make_doc(text)]
 
     def tokenize_corpus(self, texts: Sequence[str]) -> list[list[Token]]:
-        """Equal words share one `Token`."""
+        """Tokenize many texts, sharing one `Token` object among equal words."""
         make = cache(Word)
         with _TOKENIZER_LOCK:
             docs = map(_english().tokenizer, texts)

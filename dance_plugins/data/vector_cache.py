@@ -1,4 +1,4 @@
-"""What a frozen transformer has computed: in memory for later epochs, on disk for later runs."""
+"""Caches a frozen transformer's outputs in memory for later epochs and on disk for later runs."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,7 +11,11 @@ from dance_plugins.storage.blob_cache import BlobCache
 
 
 class VectorCache:
-    """`name` tells apart all that the vectors depend on, but for the precision, which is added."""
+    """A cache of flattened vectors.
+
+    `name` must identify everything that the vectors depend on except the numeric precision, which
+    the cache adds to the file name.
+    """
 
     def __init__(self, name: str, int8: bool, on_disk: bool) -> None:
         self.name, self._int8, self._on_disk = name, int8, on_disk
@@ -24,14 +28,14 @@ class VectorCache:
         compute: Callable[[list[int]], Sequence[Tensor]],
         device: torch.device,
     ) -> list[Tensor]:
-        """The flat vector of each key. `compute` is given the places of those that are new."""
+        """Return each key's flattened vector. `compute` gets the indices of uncached keys."""
         file = self._file(device) if self._on_disk else None
         if file and (missing := [key for key in keys if key not in self.vectors]):
             for key, stored in file.get(missing).items():
                 self.vectors[key] = torch.frombuffer(bytearray(stored), dtype=torch.float32)
         if new := {key: row for row, key in enumerate(keys) if key not in self.vectors}:
             computed = [vector.flatten() for vector in compute(list(new.values()))]
-            # All of them leave the device in one transfer.
+            # Copy all the vectors to the CPU in one transfer.
             vectors = torch.cat(computed).float().cpu().split([len(v) for v in computed])
             self.vectors.update(zip(new, vectors, strict=True))
             if file:

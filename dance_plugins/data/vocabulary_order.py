@@ -1,11 +1,11 @@
-"""Noticing weights that were trained with another numbering of the words or relations."""
+"""Detects weights that were trained with a different word or relation vocabulary."""
 
 from allennlp.data import Vocabulary
 from torch import nn
 
 
 class VocabularyOrder(nn.Module):
-    """Remembers the names that its owner's weights are numbered by. It has no weights itself."""
+    """Records the token-to-index mapping that its parent module uses. It has no parameters."""
 
     def __init__(self, vocab: Vocabulary, namespace: str) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Pretrained word vectors that reach every word of their table, seen in training or not."""
+"""Pretrained vectors for every word in the vector table, including words unseen in training."""
 
 import logging
 from pathlib import Path
@@ -25,14 +25,20 @@ from dance_plugins.syntax.pipelines import load_vectors
 
 logger = logging.getLogger(__name__)
 
-# A whole table has a few spellings of a word on one row.
-_MOST_WORDS_A_ROW = 4
-_Table = tuple[np.ndarray, np.ndarray, np.ndarray]  # Word keys, the row of each, the vectors.
+# In an unpruned table, only a few spellings of a word share a row.
+_MAX_WORDS_PER_ROW = 4
+# Word hashes, their row numbers, and the vectors.
+_Table = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 @TokenIndexer.register("word_vectors")
 class WordVectorIndexer(ColumnIndexer):
-    """Gives each word a hash, which needs no vocabulary, and its id in the training vocabulary."""
+    """Indexes each word by its hash and by its id in the training vocabulary.
+
+    The hashes let the embedder "word_vectors" look up words that are not in the vocabulary.
+
+    Registered as a `TokenIndexer` with the name "word_vectors".
+    """
 
     @overrides
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
@@ -58,10 +64,25 @@ class WordVectorIndexer(ColumnIndexer):
 
 @TokenEmbedder.register("word_vectors")
 class WordVectorEmbedder(TokenEmbedder):
-    """Looks a word up as written, then in lower case; a word with no vector gets zeros.
+    """Embeds words with pretrained vectors.
 
-    `source` is a spaCy model, or a GloVe or word2vec file, which goes into the archive. With
-    `trainable`, each word of the training data learns an offset from its pretrained vector.
+    The embedder looks each word up as written and then in lower case. Words without a pretrained
+    vector get zeros. Use it with the indexer "word_vectors".
+
+    Registered as a `TokenEmbedder` with the name "word_vectors".
+
+    # Parameters
+
+    vocab : `Vocabulary`
+        The vocabulary, which determines the words that get an offset. AllenNLP supplies it.
+    source : `str`, optional (default = `"en_core_web_lg"`)
+        The name or path of a spaCy model, or the path of a GloVe or word2vec file. Vectors from a
+        local path are stored in the archive.
+    trainable : `bool`, optional (default = `False`)
+        If true, the model learns an offset from the pretrained vector for each word in the
+        vocabulary.
+    serialization_dir : `str`, optional (default = `None`)
+        The directory of the training run or of the unpacked archive. AllenNLP supplies it.
     """
 
     keys: Tensor
@@ -90,7 +111,7 @@ class WordVectorEmbedder(TokenEmbedder):
 
     def _warn_if_pruned(self) -> None:
         self._has_trained = True
-        if len(self.keys) > _MOST_WORDS_A_ROW * len(self.vectors):
+        if len(self.keys) > _MAX_WORDS_PER_ROW * len(self.vectors):
             logger.warning(
                 "%s is pruned: its %s words share %s vectors, so a model cannot tell many "
                 "common words apart. Train with %s",
@@ -115,7 +136,7 @@ class WordVectorEmbedder(TokenEmbedder):
 
 
 def _key(word: str) -> int:
-    """spaCy's hash of a word, as the signed integer that a tensor can hold."""
+    """Return spaCy's hash of a word as a signed 64-bit integer, which a tensor can hold."""
     return (get_string_id(word) + 2**63) % 2**64 - 2**63
 
 

@@ -1,1 +1,1 @@
-"""Clause encoders: Seq2VecEncoders, thin over `dance_plugins.nn`."""
+"""Clause encoders: thin `Seq2VecEncoder` wrappers around the layers in `dance_plugins.nn`."""

@@ -14,10 +14,30 @@ from dance_plugins.nn.anchor_gcn import AnchorGcn, AnchorGraphs
 
 @Seq2VecEncoder.register("anchor_gcn")
 class AnchorGcnEncoder(GraphEncoder):
-    """A `contextualizer` (the paper's BiLSTM), an anchor embedding, and the convolution.
+    """Encodes a clause by convolving over its subject and anchor (Gao et al., 2021).
 
-    `anchor` is `"graph"` (GA) or `"flat"` (FA). `directed=False` and `convolve=False` are the
-    paper's ablations.
+    The encoder contextualizes the words, pools the anchor's words into one vector, and applies a
+    graph convolution to that vector and the subject. It requires the token indexer "anchor_graph"
+    under the key `graph`.
+
+    Registered as a `Seq2VecEncoder` with the name "anchor_gcn".
+
+    # Parameters
+
+    vocab : `Vocabulary`
+        The vocabulary, whose namespace "relations" holds the dependency relations. AllenNLP
+        supplies it.
+    contextualizer : `Seq2SeqEncoder`
+        Computes contextual word vectors. The paper uses a BiLSTM.
+    anchor : `str`, optional (default = `"graph"`)
+        `"graph"` applies graph attention over the anchor's dependency arcs before pooling (the
+        paper's GA). `"flat"` pools the anchor's words directly (FA).
+    directed : `bool`, optional (default = `True`)
+        If true, each word attends to itself and its dependents. If false, it also attends to its
+        head (the paper's ablation -DIR).
+    convolve : `bool`, optional (default = `True`)
+        If false, the encoder skips the convolution and returns the anchor's vector (the paper's
+        ablation -GCN).
     """
 
     indexer = "anchor_graph"
@@ -33,7 +53,7 @@ class AnchorGcnEncoder(GraphEncoder):
     ) -> None:
         super().__init__()
         if anchor not in ("graph", "flat"):
-            raise ConfigurationError(f'anchor is "graph" or "flat", not "{anchor}"')
+            raise ConfigurationError(f'anchor must be "graph" or "flat", not "{anchor}"')
         num_relations = vocab.get_vocab_size(RELATION_NAMESPACE) if anchor == "graph" else None
         self.order = VocabularyOrder(vocab, RELATION_NAMESPACE) if anchor == "graph" else None
         self.contextualizer = contextualizer

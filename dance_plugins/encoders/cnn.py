@@ -12,9 +12,12 @@ from torch.nn.functional import pad
 
 @Seq2VecEncoder.register("clause_cnn")
 class ClauseCnnEncoder(CnnEncoder):
-    """AllenNLP's CNN, with zero vectors after a clause that is shorter than the widest filter.
+    """A CNN encoder that pads clauses shorter than the widest filter with zero vectors.
 
-    Without them it fails on a batch of short clauses, and gives such a clause no features.
+    It takes the arguments of AllenNLP's `CnnEncoder`. Without the padding, that class fails on a
+    batch of short clauses, and computes no features for a short clause.
+
+    Registered as a `Seq2VecEncoder` with the name "clause_cnn".
     """
 
     @overrides(check_signature=False)

@@ -10,9 +10,18 @@ from dance_plugins.nn.self_attention import SelfAttention
 
 @Seq2VecEncoder.register("dissent")
 class DisSentEncoder(Seq2VecEncoder):
-    """A `contextualizer` (a BiLSTM), residual self-attention, and max pooling.
+    """Encodes a clause with a contextualizer, residual self-attention and max pooling.
 
-    That is DisSent as Gao et al. (2021) describe it; `attention=False` leaves the BiLSTM-max.
+    This is the DisSent baseline as Gao et al. (2021) describe it.
+
+    Registered as a `Seq2VecEncoder` with the name "dissent".
+
+    # Parameters
+
+    contextualizer : `Seq2SeqEncoder`
+        Computes contextual word vectors. The paper uses a BiLSTM.
+    attention : `bool`, optional (default = `True`)
+        If false, the encoder skips self-attention, which leaves a plain BiLSTM with max pooling.
     """
 
     def __init__(self, contextualizer: Seq2SeqEncoder, attention: bool = True) -> None:

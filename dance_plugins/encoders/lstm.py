@@ -1,4 +1,4 @@
-"""AllenNLP's LSTM, faster on the CPU and free of waits on a GPU."""
+"""A version of AllenNLP's LSTM that is faster on a CPU and avoids synchronization on a GPU."""
 
 from typing import Any
 
@@ -13,7 +13,12 @@ from dance_plugins.nn.grouped_lstm import grouped_bilstm, padded_bilstm
 
 @Seq2SeqEncoder.register("fused_lstm")
 class FusedLstm(LstmSeq2SeqEncoder):
-    """It has the arguments, the weights and the output of `lstm`."""
+    """An LSTM that runs without packed sequences if it is bidirectional and has one layer.
+
+    It has the same arguments, weights and output as AllenNLP's `LstmSeq2SeqEncoder` ("lstm").
+
+    Registered as a `Seq2SeqEncoder` with the name "fused_lstm".
+    """
 
     @overrides(check_signature=False)
     def forward(self, inputs: Tensor, mask: BoolTensor, hidden_state: Any = None) -> Tensor:

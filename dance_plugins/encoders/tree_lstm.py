@@ -10,7 +10,21 @@ from dance_plugins.nn.tree_lstm import ChildSumTreeLstm
 
 @Seq2VecEncoder.register("tree_lstm")
 class TreeLstmEncoder(GraphEncoder):
-    """The state of the root of the dependency tree, optionally with attention among children."""
+    """Encodes a clause as the root state of a child-sum Tree-LSTM over its dependency tree.
+
+    It requires the token indexer "dependency_tree" under the key `graph`.
+
+    Registered as a `Seq2VecEncoder` with the name "tree_lstm".
+
+    # Parameters
+
+    input_dim : `int`
+        The size of the word vectors.
+    hidden_dim : `int`
+        The size of the hidden states, and therefore of the clause vector.
+    attention : `bool`, optional (default = `False`)
+        If true, self-attention among a word's dependents replaces the plain sum of their states.
+    """
 
     indexer = "dependency_tree"
     graph_keys = frozenset({"heads", "depths"})

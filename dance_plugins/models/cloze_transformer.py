@@ -23,12 +23,41 @@ from dance_plugins.settings import DEFAULT_TRANSFORMER
 
 @Model.register("cloze_transformer")
 class ClozeTransformer(ConnectiveModel):
-    """A head on the vector at the blank that the reader `cloze` leaves between the sides.
+    """Predicts the connective from a masked language model's vector at the mask token.
 
-    `trainable_layers` is 0 for a frozen transformer, a number for its top layers, or null to
-    fine-tune all of it. A frozen one encodes each labelled pair once and keeps the vector, and
-    with `cache_vectors` it does so on disk, for later runs. With `word_scores`, the head starts
-    from the language model's own scores for the labels' words, and learns only to correct them.
+    Use it with the reader "cloze", which puts the mask token between the two sides. A frozen
+    transformer encodes each labelled pair once and caches the vector in memory. The model also
+    takes the arguments of `ConnectiveModel`.
+
+    Registered as a `Model` with the name "cloze_transformer".
+
+    # Parameters
+
+    vocab : `Vocabulary`
+        The vocabulary, whose namespace "labels" holds the connectives. AllenNLP supplies it.
+    model_name : `str`, optional (default = `"distilbert/distilroberta-base"`)
+        The pretrained transformer: a name on huggingface.co, or a folder.
+    trainable_layers : `int`, optional (default = `0`)
+        The number of top layers to train. 0 freezes the transformer, and `null` fine-tunes all of
+        it.
+    feedforward : `FeedForward`, optional (default = `None`)
+        Hidden layers for the classification head. The model sets their `input_dim`. By default, the
+        head is linear.
+    dropout : `float`, optional (default = `0.1`)
+        The dropout probability for the head's input.
+    output_layers : `int`, optional (default = `1`)
+        The number of top layers whose states are concatenated as the head's input.
+    int8 : `bool`, optional (default = `False`)
+        If true, the linear layers use 8-bit integer arithmetic on a CPU. The transformer must be
+        frozen.
+    cache_vectors : `bool`, optional (default = `False`)
+        If true, a frozen transformer also caches the vectors in `DANCE_CACHE_DIR` for later runs.
+    word_scores : `bool`, optional (default = `False`)
+        If true, the model adds the language model's own scores for the labels that are a single
+        word piece to the logits, so the head only learns to correct them.
+    normalize_layers : `bool`, optional (default = `False`)
+        If true, the states of the output layers are normalized. Use this with several
+        `output_layers` of a model such as ModernBERT, whose states grow from layer to layer.
     """
 
     classifier = ("head", "word_scores")
@@ -83,7 +112,7 @@ class ClozeTransformer(ConnectiveModel):
         soft_targets: Tensor | None = None,
         **_: Any,
     ) -> dict[str, Any]:
-        # Pairs sent for prediction are not kept: a server's memory would grow without end.
+        # Unlabelled pairs are not cached, because a server's memory would grow without limit.
         if self.encoder.frozen and label is not None:
             vectors = self._encode_once(text["pieces"], key)
         else:
@@ -107,7 +136,7 @@ class ClozeTransformer(ConnectiveModel):
 
 
 def label_pieces(pretrained: Pretrained, labels: list[str]) -> list[list[int]]:
-    """For each label, those of "but" and "But" that are one word piece."""
+    """Return the ids of each label's single-piece spellings, such as "but" and "But"."""
     tokenizer, pieces = AutoTokenizer.from_pretrained(pretrained.location, **pretrained.options), []
     for label in labels:
         spellings = [f" {label}", f" {label.capitalize()}"]

@@ -1,4 +1,4 @@
-"""What every model shares: labels, class weights, the loss and the scores."""
+"""The base class that handles labels, class weights, the loss and the metrics."""
 
 from typing import Any
 
@@ -16,9 +16,15 @@ from dance_plugins.storage.archive_config import objects_in
 
 
 class ConnectiveModel(Model):
-    """The base of DAnCE's models. A subclass computes logits and returns `self._output(...)`.
+    """The base class for connective models. Subclasses compute logits and call `_output`.
 
-    A config can also give any model `start_from`, `freeze` and `initializer`; see `from_params`.
+    A config can give any subclass three more settings, which `from_params` handles. `start_from`
+    is the path of a model archive that supplies the initial weights, matching words, relations and
+    labels by name. If `freeze` is true, only the classifier is trained. This requires `start_from`
+    or a `_pretrained` module. `initializer` is an AllenNLP `InitializerApplicator`, which runs
+    before the archive's weights are copied and may not use the "pretrained" initializer.
+
+    The class also takes the arguments of AllenNLP's `Model`, such as `regularizer`.
 
     # Parameters
 
@@ -43,7 +49,7 @@ class ConnectiveModel(Model):
 
     default_predictor = "connective"
     classifier: tuple[str, ...] = ("projection",)
-    """The modules that still learn when the model is frozen."""
+    """The names of the modules that remain trainable with `freeze`."""
     label_axis = 0
     """The axis of the `label_layer`'s weights that has one entry for each label."""
     _label_weights: Tensor
@@ -51,11 +57,7 @@ class ConnectiveModel(Model):
 
     @classmethod
     def from_params(cls, params: Params, *args: Any, **extras: Any) -> Any:
-        """Build the model, and apply three settings that every model accepts.
-
-        `start_from` is an archive that supplies the initial weights. With `freeze`, only the
-        classifier is then trained. `initializer` is an AllenNLP `InitializerApplicator`.
-        """
+        """Build the model, and apply the settings `start_from`, `freeze` and `initializer`."""
         archive, freeze = params.pop("start_from", None), params.pop_bool("freeze", False)
         initializer = params.pop("initializer", None)
         has_pretrained_part = any("_pretrained" in part for part in objects_in(params.params))
@@ -97,7 +99,7 @@ class ConnectiveModel(Model):
         weights = {} if self._balanced else class_weights or {}
         if not isinstance(weights, dict) or not set(weights) <= set(self.labels):
             raise ConfigurationError(
-                f'class_weights is "balanced", or numbers for some of {self.labels}'
+                f'class_weights must be "balanced", or map labels among {self.labels} to numbers'
             )
         if not all(isinstance(weight, int | float) and weight > 0 for weight in weights.values()):
             raise ConfigurationError("class_weights must be numbers above 0")
@@ -105,7 +107,7 @@ class ConnectiveModel(Model):
         self.register_buffer("_label_weights", by_index, persistent=False)
         if not (0 <= teacher_weight <= 1 and teacher_temperature > 0):
             raise ConfigurationError(
-                "teacher_weight is from 0 to 1, and teacher_temperature above 0"
+                "teacher_weight must be between 0 and 1, and teacher_temperature must be above 0"
             )
         self._teacher_weight, self._teacher_temperature = teacher_weight, teacher_temperature
         self._prior_correction = prior_correction
@@ -114,7 +116,7 @@ class ConnectiveModel(Model):
 
     @property
     def _ddp_params_and_buffers_to_ignore(self) -> list[str]:
-        """Constant tables, which distributed training would otherwise broadcast at each step."""
+        """The constant buffers, which distributed training would otherwise broadcast each step."""
         saved = self.state_dict().keys()
         return [name for name, _ in self.named_buffers() if name not in saved]
 
@@ -124,7 +126,7 @@ class ConnectiveModel(Model):
         return self.get_submodule("projection")
 
     def explain(self, instance: Instance, output: dict[str, Any]) -> dict[str, Any] | None:
-        """What a prediction rests on, from one instance's share of the output, if anything."""
+        """Explain a prediction from one instance's output, or return None if unsupported."""
         return None
 
     @overrides
@@ -153,7 +155,8 @@ class ConnectiveModel(Model):
             self._scores(probabilities, label)
             losses = self._losses(logits, label)
             if self.training:
-                # Not scaled by the batch's own mean weight, which varies with its clauses' length.
+                # The loss is not divided by the batch's mean weight, because that mean varies with
+                # the length of the batch's clauses.
                 losses = losses * self._weights(label, label_share)
                 if soft_targets is not None:
                     losses = losses.lerp(self._distil(logits, soft_targets), self._teacher_weight)
@@ -166,7 +169,7 @@ class ConnectiveModel(Model):
         return logits.softmax(dim=1)
 
     def _losses(self, logits: Tensor, label: Tensor) -> Tensor:
-        """The loss of each pair. `label` holds either label ids or rows of probabilities."""
+        """Return the loss of each pair. `label` holds label ids or rows of probabilities."""
         return torch.nn.functional.cross_entropy(logits, label, reduction="none")
 
     def _distil(self, logits: Tensor, soft_targets: Tensor) -> Tensor:

@@ -16,10 +16,32 @@ from dance_plugins.nn.decomposable_attention import DecomposableAttention
 _NULL = "<NULL>"
 
 
-# allennlp-models, which loads whenever it is installed, owns the name "decomposable_attention".
+# The name "decomposable_attention" is taken by allennlp-models, which loads if it is installed.
 @Model.register("connective_decomposable_attention")
 class DecomposableAttentionModel(WordModel):
-    """Attend, compare, aggregate. The three dropouts are those of the networks F, G and H."""
+    """Predicts the connective with decomposable attention (Malmi et al., 2018).
+
+    The model aligns the words of the two sides (attend), compares each word with its aligned words
+    (compare), and combines the results (aggregate). It also takes the arguments of
+    `ConnectiveModel`.
+
+    Registered as a `Model` with the name "connective_decomposable_attention".
+
+    # Parameters
+
+    vocab : `Vocabulary`
+        The vocabulary, whose namespace "labels" holds the connectives. AllenNLP supplies it.
+    text_field_embedder : `TextFieldEmbedder`
+        Maps the tokens of both clauses to word vectors.
+    hidden_dim : `int`, optional (default = `200`)
+        The hidden size of each of the three networks.
+    attend_dropout : `float`, optional (default = `0.0`)
+        The dropout probability for the input of the attend network, F.
+    compare_dropout : `float`, optional (default = `0.0`)
+        The dropout probability for the input of the compare network, G.
+    aggregate_dropout : `float`, optional (default = `0.0`)
+        The dropout probability for the input of the aggregate network, H.
+    """
 
     classifier = ("attention.aggregate", "projection")
 

@@ -1,4 +1,4 @@
-"""An anchor graph and its attention, as JSON."""
+"""Converts an anchor graph and its attention weights to JSON."""
 
 from typing import Any
 

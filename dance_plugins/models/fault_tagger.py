@@ -21,17 +21,19 @@ from dance_plugins.nn.frozen import leave_out_frozen
 from dance_plugins.nn.low_rank import add_adapters
 from dance_plugins.settings import MODERN_BERT
 
-# Most words have no fault, so training starts with these odds for that tag, as a logarithm.
+# Most words have no fault, so the "none" tag starts with these log odds.
 _INITIAL_NONE_BIAS = 5.0
 
 
 @Model.register("fault_tagger")
 class FaultTagger(Model):
-    """Tags every word piece of a paragraph with the linking fault, if any, that stands before it.
+    """Tags every word piece of a paragraph with the linking fault, if any, that precedes it.
 
     The lower layers of a pretrained transformer are fine-tuned through low-rank adapters, and a
     small network reads the states on both sides of each gap between pieces. The archive holds only
     the adapters and that network. The tags are those of the reader "linking_faults".
+
+    It also takes the arguments of AllenNLP's `Model`.
 
     Registered as a `Model` with the name "fault_tagger".
 
@@ -52,7 +54,7 @@ class FaultTagger(Model):
     dropout : `float`, optional (default = `0.1`)
         The dropout on that network's input.
     bfloat16 : `bool`, optional (default = `True`)
-        If true, training multiplies in bfloat16 on a CPU that has instructions for it.
+        If true, training uses bfloat16 arithmetic on CPUs that support it.
     start_from : `str`, optional (default = `None`)
         The archive of a tagger with the same sizes, which supplies the initial weights.
     """

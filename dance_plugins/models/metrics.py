@@ -13,10 +13,11 @@ _STEPS_BETWEEN_REFRESHES = 50
 
 
 class ConnectiveScores(Metric):
-    """`accuracy`, `macro_f1`, and at the end of an epoch `f1_<label>`.
+    """Computes `accuracy` and `macro_f1`, and at the end of an epoch also `f1_<label>`.
 
-    As in scikit-learn, the macro average is over the labels that are gold or predicted. Counts stay
-    on their device, and the processes of a distributed run add theirs up once, on reset.
+    As in scikit-learn, the macro average covers the labels that occur in the gold data or the
+    predictions. The counts stay on their device. In distributed training, they are summed across
+    processes once, on reset.
     """
 
     _counts: Tensor
@@ -34,7 +35,11 @@ class ConnectiveScores(Metric):
 
     @overrides(check_signature=False)
     def get_metric(self, reset: bool = False, may_lag: bool = False) -> dict[str, float]:
-        """Reading the counts waits for the device. With `may_lag`, most calls do not read them."""
+        """Return the metrics.
+
+        Reading the counts from a GPU forces a synchronization. With `may_lag`, most calls avoid it
+        by returning the previous values.
+        """
         if may_lag and not (reset or self._counts.is_cpu) and self._lag < _STEPS_BETWEEN_REFRESHES:
             self._lag += 1
             return dict(self._latest)

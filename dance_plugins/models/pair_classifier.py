@@ -22,9 +22,26 @@ from dance_plugins.nn.pair_features import NUM_PAIR_FEATURES, pair_features
 
 @Model.register("pair_classifier")
 class PairClassifier(WordModel):
-    """Section 6 of Gao et al. (2021): one `encoder` for both clauses, five features, a classifier.
+    """Encodes each clause separately and classifies the pair (Gao et al., 2021, section 6).
 
-    Any `Seq2VecEncoder` will do. `dropout` applies to the word vectors and the clause vectors.
+    The classifier's input is both clause vectors and their mean, difference and product. The model
+    also takes the arguments of `ConnectiveModel`.
+
+    Registered as a `Model` with the name "pair_classifier".
+
+    # Parameters
+
+    vocab : `Vocabulary`
+        The vocabulary, whose namespace "labels" holds the connectives. AllenNLP supplies it.
+    text_field_embedder : `TextFieldEmbedder`
+        Maps the tokens of both clauses to word vectors.
+    encoder : `Seq2VecEncoder`
+        The encoder that both clauses share. It can be any `Seq2VecEncoder`, including a
+        `GraphEncoder`.
+    feedforward : `FeedForward`
+        The classifier's hidden layers. The model sets their `input_dim`.
+    dropout : `float`, optional (default = `0.0`)
+        The dropout probability for the word vectors and the clause vectors.
     """
 
     classifier = ("feedforward", "projection")

@@ -46,7 +46,9 @@ class RelationAnnotator(Model):
     sense. The archive holds only the small network on top. Use it with the reader
     "discourse_relations".
 
-    The metrics count the reader's candidates. `dance score` gives the scores from raw text.
+    The metrics cover the reader's candidates. Use `dance score` to evaluate on raw text.
+
+    It also takes the arguments of AllenNLP's `Model`.
 
     Registered as a `Model` with the name "relation_annotator".
 
@@ -57,14 +59,15 @@ class RelationAnnotator(Model):
     model_name : `str`, optional (default = `"answerdotai/ModernBERT-base"`)
         The frozen transformer: a name on huggingface.co, or a folder. With `null`, the model reads
         the states of spaCy's parser instead, which is much faster and less accurate.
-    layers : `list[int]`, optional (default = `[-1]`)
-        The transformer's layers that are mixed. 0 is the embeddings, and -1 the top layer.
+    layers : `list[int]`, optional (default = `None`)
+        The transformer's layers that are mixed. 0 is the embeddings, and -1 is the top layer,
+        which is always included. By default, the model uses only the top layer.
     hidden_dim : `int`, optional (default = `128`)
         The size of the word and candidate vectors.
     dropout : `float`, optional (default = `0.3`)
         The dropout on the states and on those vectors.
     int8 : `bool`, optional (default = `False`)
-        If true, the transformer multiplies in 8-bit integers on a CPU.
+        If true, the transformer uses 8-bit integer arithmetic on a CPU.
     cache_vectors : `bool`, optional (default = `False`)
         If true, the states of annotated passages are also kept on disk, for later runs.
     """
@@ -146,7 +149,7 @@ class RelationAnnotator(Model):
         return upload(torch.from_numpy(values), self.scorer.layer_weights.device)
 
     def _states(self, passage: Features, keep: bool) -> Tensor:
-        """With `keep`, a passage goes through the transformer only once."""
+        """Return a passage's input states. With `keep`, the transformer's states are cached."""
         if self.encoder is None:
             return self._tensor(passage.parser_states).unsqueeze(0)
         transformer, device = self.encoder.transformer, self.scorer.layer_weights.device
@@ -164,7 +167,7 @@ class RelationAnnotator(Model):
     def _count(
         self, scores: Scores, passage: Features, targets: dict[str, np.ndarray], is_pair: bool
     ) -> None:
-        """An F1 counts each found and each gold relation once, and each right one twice."""
+        """Update the counts. For F1, predicted and gold relations count 1, and matches 2."""
         for row, span in enumerate(passage.connectives):
             logits, gold = scores.senses[row], targets["senses"][row]
             is_right = gold[logits[:-1].argmax()]
@@ -196,7 +199,11 @@ class RelationAnnotator(Model):
 def _loss(
     senses: Tensor, connectives: Tensor, arguments: Tensor, gold: dict[str, Tensor], is_pair: bool
 ) -> Tensor:
-    """A place with several gold senses may have any of them. A given pair always has a sense."""
+    """Return the loss of one passage.
+
+    If a candidate has several gold senses, any of them is correct. A given pair of arguments always
+    has a sense, so its loss excludes the "no relation" class.
+    """
     columns = slice(-1 if is_pair else None)
     log_probabilities = senses[:, columns].float().log_softmax(dim=1)
     right = log_probabilities.masked_fill(~gold["senses"][:, columns], -float("inf")).logsumexp(

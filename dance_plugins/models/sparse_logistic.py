@@ -17,9 +17,18 @@ from dance_plugins.nn.sparse_pair_scorer import NO_TERM, SparsePairScorer
 
 @Model.register("sparse_logistic")
 class SparseLogisticModel(ConnectiveModel):
-    """One-against-rest logistic regression over the vocabulary `sparse_features`.
+    """One-vs-rest logistic regression on sparse features (Malmi et al., 2018, section 4.2).
 
-    That is section 4.2 of Malmi et al. (2018). Its gradients are sparse: use `adagrad` or `sgd`.
+    The gradients are sparse, so use the optimizer "adagrad" or "sgd". The model also takes the
+    arguments of `ConnectiveModel`.
+
+    Registered as a `Model` with the name "sparse_logistic".
+
+    # Parameters
+
+    vocab : `Vocabulary`
+        A vocabulary of the type "sparse_features", which defines the features and the labels.
+        AllenNLP supplies it.
     """
 
     classifier = ("scorer",)
@@ -55,7 +64,7 @@ class SparseLogisticModel(ConnectiveModel):
 
     @overrides
     def _probabilities(self, logits: Tensor) -> Tensor:
-        """Each label's own probability, scaled so that they sum to 1."""
+        """Return the labels' one-vs-rest probabilities, normalized to sum to 1."""
         return nn.functional.logsigmoid(logits).softmax(dim=1)
 
     @overrides

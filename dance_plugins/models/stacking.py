@@ -1,4 +1,4 @@
-"""Both sides of a batch of pairs as one batch of clauses, so that an encoder runs once."""
+"""Stacks both sides of a batch of pairs into one batch, so that the encoder runs only once."""
 
 import torch
 from allennlp.data import TextFieldTensors
@@ -6,7 +6,7 @@ from torch import Tensor
 
 
 def stack_sides(first: TextFieldTensors, second: TextFieldTensors) -> TextFieldTensors:
-    """All first sides, then all second sides, padded with zeros to one shape."""
+    """Return all first sides followed by all second sides, zero-padded to the same shape."""
     return {
         indexer: {key: _stack(tensor, second[indexer][key]) for key, tensor in tensors.items()}
         for indexer, tensors in first.items()

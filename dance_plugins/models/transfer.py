@@ -1,4 +1,4 @@
-"""Starting a model from the weights of a trained one."""
+"""Initializes a model with the weights of a trained model."""
 
 from typing import Any
 
@@ -19,6 +19,8 @@ _SHARES = "label_shares"
 
 
 class Parent:
+    """The trained model that `start_from` names."""
+
     def __init__(self, archive: str) -> None:
         self.archive = archive
         try:
@@ -29,9 +31,9 @@ class Parent:
             raise input_error(archive, None, "start_from needs one of DAnCE's models")
 
     def align_vocabulary(self, vocab: Vocabulary) -> None:
-        """Number `vocab` as the parent does, with the new words and relations after the parent's.
+        """Reindex `vocab` to match the parent's, and append the new words and relations.
 
-        So the weights of any encoder stay with their names, a user's own included.
+        This keeps the weights of any encoder, including a custom one, aligned with their tokens.
         """
         for namespace in self.model.vocab.get_namespaces() - {_LABELS}:
             own = list(vocab.get_token_to_index_vocabulary(namespace))
@@ -42,11 +44,12 @@ class Parent:
 
     def copy_weights(self, model: Any) -> None:
         theirs, state = self.model.state_dict(), model.state_dict()
-        theirs.pop(_SHARES, None)  # They belong to the data.
+        # Label shares describe the training data, so they are not copied.
+        theirs.pop(_SHARES, None)
         if _SHARES in state:
             theirs[_SHARES] = state[_SHARES]
         if odd := sorted(theirs.keys() ^ state.keys()):
-            raise self._mismatch(f"only one of the two has {odd[0]}")
+            raise self._mismatch(f"only one of the two models has {odd[0]}")
         by_label = {parameter.data_ptr() for parameter in model.label_layer.parameters()}
         names = [as_known(label, self.model.labels) for label in model.labels]
         rows = [row for row, name in enumerate(names) if name in self.model.labels]
@@ -54,16 +57,16 @@ class Parent:
         for name, tensor in state.items():
             if tensor.data_ptr() in by_label:
                 own, other = (t.movedim(model.label_axis, 0) for t in (tensor, theirs[name]))
-                own[rows] = self._grown(name, other[their_rows], own[rows], model.vocab)
+                own[rows] = self._extend_weights(name, other[their_rows], own[rows], model.vocab)
             else:
-                state[name] = self._grown(name, theirs[name], tensor, model.vocab)
+                state[name] = self._extend_weights(name, theirs[name], tensor, model.vocab)
         try:
             model.load_state_dict(state)
         except DanceError:
             raise self._mismatch("it has other pretrained vectors or weights") from None
 
-    def _grown(self, name: str, theirs: Tensor, own: Tensor, vocab: Vocabulary) -> Tensor:
-        """A new word or relation starts as what the parent took it for: an unknown one."""
+    def _extend_weights(self, name: str, theirs: Tensor, own: Tensor, vocab: Vocabulary) -> Tensor:
+        """Extend the parent's tensor. New words and relations copy its unknown token's row."""
         if theirs.shape == own.shape:
             return theirs
         axes = [
@@ -83,19 +86,21 @@ class Parent:
 
     def _mismatch(self, cause: str) -> DanceError:
         advice = "use the config that it was trained with"
-        return input_error(self.archive, None, f"cannot start from it, as {cause}; {advice}")
+        return input_error(self.archive, None, f"cannot start from it because {cause}; {advice}")
 
 
 def check_numbering(model: Model) -> None:
-    """Refuse a module from another archive, as `_pretrained` gives, under a new vocabulary."""
+    """Raise an error if a module, such as a `_pretrained` one, has a different vocabulary."""
     for module in model.modules():
         if isinstance(module, VocabularyOrder) and not module.fits(model.vocab):
-            cause = f"a pretrained module numbers its {module.namespace} in another way"
-            raise DanceError(f"{cause} than this data does. {USE_START_FROM}")
+            cause = f"a pretrained module indexes its {module.namespace} differently"
+            raise DanceError(f"{cause} from this dataset. {USE_START_FROM}")
 
 
 def initialize(model: Model, settings: Params) -> None:
     for _, initializer in settings.as_dict(quiet=True).get("regexes", []):
         if isinstance(initializer, dict) and initializer.get("type") == "pretrained":
-            raise DanceError(f'the initializer "pretrained" copies by position. {USE_START_FROM}')
+            raise DanceError(
+                f'the initializer "pretrained" copies weights by position. {USE_START_FROM}'
+            )
     InitializerApplicator.from_params(settings)(model)

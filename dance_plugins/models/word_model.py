@@ -1,4 +1,4 @@
-"""What the models over word vectors share."""
+"""The base class for models that use word vectors."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,13 +15,25 @@ from dance_plugins.models.connective_model import ConnectiveModel
 
 
 class SideProbe(nn.Module):
-    """Where a saliency interpreter reads and changes the word vectors of one side."""
+    """An identity layer at which saliency interpreters read and modify one side's word vectors."""
 
     def forward(self, words: Tensor) -> Tensor:
         return (words if words.requires_grad else words.detach().requires_grad_()) * 1
 
 
 class WordModel(ConnectiveModel):
+    """A `ConnectiveModel` that embeds the words of each side, and supports saliency interpreters.
+
+    It also takes the arguments of `ConnectiveModel`.
+
+    # Parameters
+
+    vocab : `Vocabulary`
+        The vocabulary, whose namespace "labels" holds the connectives. AllenNLP supplies it.
+    text_field_embedder : `TextFieldEmbedder`
+        Maps the tokens of both clauses to word vectors.
+    """
+
     def __init__(
         self, vocab: Vocabulary, text_field_embedder: TextFieldEmbedder, **kwargs: Any
     ) -> None:
@@ -32,7 +44,7 @@ class WordModel(ConnectiveModel):
 
     @contextmanager
     def probing(self, lengths: list[int]) -> Iterator[None]:
-        """Within the block, word vectors pass through `probe`. `lengths` are those of the sides."""
+        """Pass word vectors through `probe` in this context. `lengths` has each side's length."""
         self._probed_lengths = lengths
         try:
             yield
@@ -40,9 +52,9 @@ class WordModel(ConnectiveModel):
             self._probed_lengths = None
 
     def embed(self, clauses: TextFieldTensors, labelled: bool = False) -> tuple[Tensor, Tensor]:
-        """The word vectors of a batch of clauses, and their mask."""
+        """Return the word vectors and the mask for a batch of clauses."""
         text = {name: tensors for name, tensors in clauses.items() if name != GRAPH_KEY}
-        # AllenNLP passes the argument to those of the token embedders that take it.
+        # AllenNLP passes `use_cache` only to the token embedders that accept it.
         words = self.text_field_embedder(text, use_cache=labelled and self._probed_lengths is None)
         if self._probed_lengths is not None:
             sides = zip(words.chunk(2), self._probed_lengths, strict=True)

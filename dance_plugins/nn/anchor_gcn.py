@@ -18,9 +18,9 @@ class AnchorGraphs(NamedTuple):
     anchor: Tensor
     """True at the words of the anchor."""
     heads: Tensor
-    """The position of each word's head; its own if it has none inside the anchor."""
+    """The position of each word's head, or the word's own if its head is outside the anchor."""
     relations: Tensor
-    """The id of each word's relation to its head. 0 is kept for self-loops."""
+    """The id of each word's relation to its head. 0 is reserved for self-loops."""
 
 
 class ArcWeights(NamedTuple):
@@ -75,7 +75,7 @@ class AnchorGcn(nn.Module):
         """Run attention on one graph for the whole batch, with a node for every position.
 
         Each node has a self-loop and an arc to its head, and those outside the anchor are masked.
-        No shape depends on the data, so the CPU never has to wait for a GPU.
+        No shape depends on the data, so the CPU never has to synchronize with a GPU.
         """
         batch_size, length, dim = words.shape
         nodes = torch.arange(batch_size * length, device=words.device)

@@ -14,7 +14,8 @@ class ArcAttention(MessagePassing):
         \alpha_{ij} &= \mathrm{softmax}_j(\mathrm{LeakyReLU}(e_{ij})) \\
         h'_i &= \sum_j \alpha_{ij} W^{AG} h_j
 
-    The paper prints LeakyReLU after the softmax, where it would do nothing; this follows its prose.
+    The paper's equation applies LeakyReLU after the softmax, where it has no effect. This layer
+    applies it before the softmax, as the paper's text describes.
     """
 
     def __init__(self, dim: int, num_relations: int, negative_slope: float = 0.2) -> None:
@@ -34,7 +35,7 @@ class ArcAttention(MessagePassing):
         `edges` is (2, num_edges), from the word j that is attended to the word i that attends,
         self-loops included. `relations` and `mask` are (num_edges,). A masked edge gets no weight.
         """
-        # a(W h) is (a W) h, which turns two matrix products a word into two dot products.
+        # Since a(W h) = (a W) h, each word needs two dot products instead of two matrix products.
         as_head = self.attention[0] @ self.head.weight  # (dim,)
         folded = self.attention[1] @ self.dependent.weight  # (dim + num_relations,)
         as_dependent, of_relation = folded[: self.dim], folded[self.dim :]

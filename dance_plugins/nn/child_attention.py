@@ -9,7 +9,7 @@ from dance_plugins.nn.tree_levels import Level
 
 
 class ChildAttention(nn.Module):
-    r"""Stands in for a Tree-LSTM's sum of children, after Ahmed et al. (2019).
+    r"""Replaces a Tree-LSTM's sum of child states with attention, following Ahmed et al. (2019).
 
     .. math:: \tilde h_j = \tanh\big(W \sum_{k \in C(j)} \mathrm{SelfAttention}(h_{C(j)})_k + b\big)
     """
@@ -20,7 +20,7 @@ class ChildAttention(nn.Module):
         self.output = nn.Linear(dim, dim)
 
     def forward(self, children: Tensor, level: Level) -> Tensor:
-        """(num_children, dim) to (num_parents, dim)."""
+        """Map (num_children, dim) child states to (num_parents, dim) summaries."""
         parents, order = level.parents.sort(stable=True)
         siblings, mask = to_dense_batch(  # (num_parents, max_children, 3 * dim)
             self.attention.project(children.index_select(0, order)),

@@ -1,4 +1,4 @@
-"""A guard for pretrained weights that an archive refers to and does not hold."""
+"""A checksum for pretrained weights that an archive depends on but does not contain."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -11,9 +11,9 @@ from dance_plugins.errors import DanceError
 
 
 class Fingerprint(nn.Module):
-    """Is saved in place of `tensors`, and refuses to load if they have changed since.
+    """Saves a hash instead of `tensors`, and raises an error on loading if the hash differs.
 
-    Named tensors count in the order of their names, since a library may reorder its parameters.
+    Named tensors are hashed in order of name, because a library may reorder its parameters.
     """
 
     digest: Tensor
@@ -22,11 +22,11 @@ class Fingerprint(nn.Module):
         super().__init__()
         self.name = name
         if isinstance(tensors, Mapping):
-            # Version 1 of the archive took them as they came.
-            self.as_given = list(tensors.values())
+            # Archives of format version 1 hash the tensors in their original order.
+            self._unsorted_tensors = list(tensors.values())
             tensors = [tensors[key] for key in sorted(tensors)]
         else:
-            self.as_given = list(tensors)
+            self._unsorted_tensors = list(tensors)
         self.sha256 = _digest(tensors)
         self.register_buffer("digest", torch.tensor(list(self.sha256), dtype=torch.uint8))
         self.register_load_state_dict_pre_hook(_compare)
@@ -41,7 +41,7 @@ def _digest(tensors: Sequence[Tensor]) -> bytes:
 
 def _compare(module: Fingerprint, state: dict[str, Tensor], prefix: str, *_: Any) -> None:
     saved = bytes(state.get(prefix + "digest", module.digest).tolist())
-    if saved != module.sha256 and saved != _digest(module.as_given):
+    if saved != module.sha256 and saved != _digest(module._unsorted_tensors):
         raise DanceError(
             f"the weights of {module.name} are not those that this model was trained with; "
             "install the release that was used then, or train again"

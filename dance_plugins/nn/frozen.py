@@ -1,4 +1,4 @@
-"""Pretrained weights that come with their model, and so need not be saved."""
+"""Excludes frozen pretrained weights from checkpoints, since the pretrained model has them."""
 
 from functools import partial
 from typing import Any
@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 
 def leave_out_frozen(module: nn.Module) -> None:
-    """Keep the parameters that are frozen now out of the module's saved state."""
+    """Exclude the currently frozen parameters from the module's state dict."""
     named = module.named_parameters(remove_duplicate=False)
     names = [name for name, parameter in named if not parameter.requires_grad]
     module.register_state_dict_post_hook(partial(_drop, names))

@@ -1,7 +1,8 @@
-"""What DAnCE uses of PyTorch Geometric.
+"""Imports the parts of PyTorch Geometric that DAnCE uses.
 
-On import it compiles a few functions with `torch.jit.script`, which PyTorch has deprecated, and
-removes in 2.16. They run as well uncompiled.
+On import, PyTorch Geometric compiles a few functions with `torch.jit.script`, which PyTorch has
+deprecated and removes in 2.16. This module skips the compilation, because the functions work
+equally well without it.
 """
 
 import torch

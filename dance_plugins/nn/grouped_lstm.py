@@ -1,24 +1,25 @@
 """A BiLSTM over padded batches, without packed sequences.
 
-The CPU's fused kernel does not take packed sequences, and on a GPU packing waits for the device.
+The fused CPU kernel does not accept packed sequences, and on a GPU, packing forces a
+synchronization.
 """
 
 import torch
 from torch import Tensor, nn
 
-# Fewer groups waste more on padding, and more of them make the products small.
-_ROWS_A_GROUP = 32
+# Larger groups waste more time on padding, and smaller groups make the matrix products small.
+_ROWS_PER_GROUP = 32
 
 
 def grouped_bilstm(lstm: nn.LSTM, words: Tensor, mask: Tensor) -> Tensor:
-    """The output of a one-layer `lstm` for (batch, length, dim) words, with zeros at the padding.
+    """Run a one-layer `lstm` on (batch, length, dim) words, and return zeros at the padding.
 
-    Rows of like length run together. The backward direction runs forward over reversed rows, so
-    that in both directions the padding comes last, and changes nothing.
+    Rows of similar length run together. The backward direction runs forward over reversed rows, so
+    the padding comes last in both directions and does not affect the output.
     """
     batch_size, width, _ = words.shape
     lengths, order = mask.sum(dim=1).sort()
-    count = -(-batch_size // _ROWS_A_GROUP)
+    count = -(-batch_size // _ROWS_PER_GROUP)
     places: tuple[list[Tensor], list[Tensor]] = [], []
     for rows, sizes in zip(order.chunk(count), lengths.chunk(count), strict=True):
         steps = torch.arange(max(int(sizes[-1]), 1)).unsqueeze(1).expand(-1, len(rows))
@@ -32,10 +33,11 @@ def grouped_bilstm(lstm: nn.LSTM, words: Tensor, mask: Tensor) -> Tensor:
 
 
 def padded_bilstm(lstm: nn.LSTM, words: Tensor, mask: Tensor) -> Tensor:
-    """The same output for a GPU, in one call of a batch-first `lstm` whose shapes are all known.
+    """Compute the output of `grouped_bilstm` on a GPU, in one call of a batch-first `lstm`.
 
-    The batch is run twice over: as it is for the forward direction, and with its padding moved to
-    the front for the backward direction. Neither direction then reads padding before a word.
+    No shape depends on the data. The call includes the batch twice: unchanged for the forward
+    direction, and with the padding moved to the front for the backward direction. Neither direction
+    then reads padding before a word.
     """
     width = words.size(1)
     steps, lengths = torch.arange(width, device=words.device), mask.sum(dim=1, keepdim=True)
@@ -47,7 +49,7 @@ def padded_bilstm(lstm: nn.LSTM, words: Tensor, mask: Tensor) -> Tensor:
 
 
 def _run(words: Tensor, groups: list[Tensor], weights: list[nn.Parameter], lstm: nn.LSTM) -> Tensor:
-    """Each of `groups` holds (steps, rows) places in `words`."""
+    """Run one direction. Each of `groups` is a (steps, rows) tensor of indices into `words`."""
     places = torch.cat([group.flatten() for group in groups])
     inputs = words.index_select(0, places).split([group.numel() for group in groups])
     outputs = []

@@ -11,21 +11,21 @@ _MAX_WEIGHT = 63
 _MAX_INPUT = 127
 _ZERO = 128
 _SAMPLE_LENGTH = 48
-# The gated input of this layer of ModernBERT's has too wide a range for 8 bits.
+# The gated input of this ModernBERT layer has too wide a range for 8 bits.
 KEPT_IN_FLOATS = "mlp.Wo"
-# A cast drops the fraction, so a half more rounds to the nearest.
+# Casting truncates, so adding 0.5 rounds to the nearest integer.
 _ROUNDING_ZERO = torch.tensor(_ZERO + 0.5)
 
 
 class Int8Linear(nn.Module):
-    """Stands in for `linear`, with the same parameters, and gives nearly its output.
+    """A quantized version of `linear` that shares its parameters and approximates its output.
 
-    Each row of the input has a scale of its own, so its result does not depend on the batch, as
-    it does with PyTorch's dynamic quantization. On a GPU, and on a CPU for which PyTorch has no
-    integer kernel, this is the plain layer.
+    Each input row has its own scale, so its result does not depend on the rest of the batch, unlike
+    with PyTorch's dynamic quantization. The layer falls back to floating point on a GPU, and on a
+    CPU for which PyTorch has no integer kernel.
 
-    Each input column is divided by its `input_scale`, and the weights are multiplied by it. That
-    keeps the few very large columns of a transformer from using up the range.
+    Each input column is divided by its `input_scale`, and the weights are multiplied by it. This
+    keeps a transformer's few outlier columns from dominating the quantization range.
     """
 
     def __init__(self, linear: nn.Linear, input_scale: Tensor | None = None) -> None:
@@ -42,7 +42,7 @@ class Int8Linear(nn.Module):
         rows = inputs.flatten(0, -2)
         if self.input_scale is not None:
             rows = rows / self.input_scale
-        # Each pass over the rows costs, so none makes a copy that it can do without.
+        # Every pass over the rows takes time, so these operations avoid unnecessary copies.
         largest = rows.amax(dim=1, keepdim=True).maximum(-rows.amin(dim=1, keepdim=True))
         scales = largest.clamp_min_(1e-12) / _MAX_INPUT
         integers = torch.addcdiv(_ROUNDING_ZERO, rows, scales).to(torch.uint8)
@@ -54,7 +54,7 @@ class Int8Linear(nn.Module):
         return outputs.view(*inputs.shape[:-1], -1)
 
     def integer_weights(self) -> tuple[Tensor, Tensor]:
-        """The weights as 8-bit integers, and the scale of each output."""
+        """Return the weights as 8-bit integers, and the scale of each output."""
         weight = self.weight.detach()
         if self.input_scale is not None:
             weight = weight * self.input_scale
@@ -67,12 +67,12 @@ class Int8Linear(nn.Module):
 
 
 def use_int8(model: nn.Module, sample: Tensor) -> None:
-    """Replace the linear layers of a frozen `model`. Its run on `sample` sets the input scales."""
+    """Quantize the linear layers of a frozen `model`, calibrating the input scales on `sample`."""
     scales: dict[nn.Module, Tensor | None] = {}
 
     def measure(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
         sizes = inputs[0].flatten(0, -2).square().mean(dim=0).sqrt()
-        # The wide layer's columns are sparse, so one sample says little about them.
+        # The inputs of the wide feed-forward layer are sparse, so one sample cannot calibrate them.
         wide = len(sizes) > layer.get_parameter("weight").size(0)
         scales[layer] = None if wide else (sizes / sizes.median()).clamp_min(1).sqrt()
 
@@ -91,13 +91,13 @@ def use_int8(model: nn.Module, sample: Tensor) -> None:
 
 
 def quantize_transformer(transformer: Any) -> None:
-    # The same few columns are large whatever the text, so any word pieces will show them.
+    # The outlier columns are the same for every text, so any word pieces can calibrate them.
     length = min(_SAMPLE_LENGTH, transformer.config.max_position_embeddings // 2)
     use_int8(transformer, torch.arange(length).unsqueeze(0))
 
 
 def precision(int8: bool, device: torch.device) -> str:
-    """What a frozen transformer really computes in, which `int8` only asks for."""
+    """Return the precision that a frozen transformer actually uses. `int8` is only a request."""
     if torch.is_autocast_enabled(device.type):
         return str(torch.get_autocast_dtype(device.type)).removeprefix("torch.")
     return "int8" if int8 and device.type == "cpu" and has_integer_kernel() else "float"
@@ -112,7 +112,7 @@ def _multiply(rows: Tensor, packed: Tensor, scales: Tensor) -> Tensor:
 
 @cache
 def has_integer_kernel() -> bool:
-    """Whether this build of PyTorch has the kernel, and it is exact at the ends of the range."""
+    """Return whether PyTorch has an int8 kernel that is exact at the limits of the range."""
     try:
         weights = torch.full((16, 64), _MAX_WEIGHT, dtype=torch.int8)
         rows = torch.full((2, 64), _ZERO + _MAX_INPUT, dtype=torch.uint8)

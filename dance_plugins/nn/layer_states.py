@@ -1,4 +1,4 @@
-"""The states of every layer of a frozen transformer, which all the shipped heads read."""
+"""Computes the hidden states of all layers of a frozen transformer, for the bundled heads."""
 
 from typing import Any
 
@@ -9,7 +9,8 @@ from torch import Tensor, nn
 def layer_states(transformer: Any, ids: Tensor) -> Tensor:
     """Map one text's (length,) pieces to (layers + 1, length, dim) states, embeddings first.
 
-    States grow from layer to layer, so all are normalized. The top one has the model's own norm.
+    The states grow in magnitude from layer to layer, so the function normalizes the lower layers.
+    The model itself normalizes the top layer.
     """
     ids = ids.unsqueeze(0)
     output = transformer(ids, attention_mask=torch.ones_like(ids), output_hidden_states=True)

@@ -1,7 +1,7 @@
 """Layers that export to ONNX with 8-bit weights.
 
-ONNX Runtime's own quantizer needs the whole model in floats on disk, twice. It also gives all rows
-of an input one scale, which suits a transformer's few very large activations badly.
+ONNX Runtime's quantizer needs two floating-point copies of the whole model on disk. It also uses
+one scale for all rows of an input, which handles a transformer's outlier activations poorly.
 """
 
 from typing import Any

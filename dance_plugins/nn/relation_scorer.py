@@ -91,7 +91,7 @@ class RelationScorer(nn.Module):
             for_boundaries[candidate_states],
             (means @ for_boundaries[word_states]).flatten(1),
         ]
-        # There are few implicit relations to learn from, so the wide input gets a small scale.
+        # Implicit relations are scarce in training, so this high-dimensional input is scaled down.
         around = self.dropout(torch.cat(around, dim=1)) * _IMPLICIT_STATE_SCALE
         implicit = self.implicit(torch.cat([features, around, blank_scores], dim=1))
         senses = torch.where(
@@ -109,10 +109,11 @@ class RelationScorer(nn.Module):
 
 
 def span_losses(scores: Tensor, edges: Tensor) -> Tensor:
-    """The negative log-probability of each gold span among all spans.
+    """Return the negative log-probability of each gold span among all possible spans.
 
-    `scores` is (spans, n, 3), for each word as the first, the last and a member. `edges` is
-    (spans, 2), the first and the last word.
+    `scores` has the shape (spans, n, 3), and scores each word as the span's first word, as its last
+    word and as a member. `edges` has the shape (spans, 2), and holds the positions of the first and
+    last words.
     """
     as_first, as_last, as_member = scores.unbind(dim=2)
     totals = as_member.cumsum(dim=1)

@@ -11,12 +11,12 @@ class SelfAttention(nn.Module):
         self.project = nn.Linear(dim, 3 * dim, bias=False)
 
     def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
-        """(batch, length, dim) to the same. Each row of `mask` must keep at least one vector."""
+        """Attend over (batch, length, dim) vectors. Each row needs an unmasked vector."""
         return self.attend(self.project(vectors), mask)
 
     @staticmethod
     def attend(projected: Tensor, mask: Tensor) -> Tensor:
-        """The second half of `forward`, for callers that project before they pad."""
+        """Apply attention to projected vectors, for callers that project before padding."""
         queries, keys, values = projected.unsqueeze(1).chunk(3, dim=-1)
         attend = nn.functional.scaled_dot_product_attention
         return attend(queries, keys, values, attn_mask=mask[:, None, None, :]).squeeze(1)

@@ -10,11 +10,11 @@ NO_TERM = 0
 
 
 class SparsePairScorer(nn.Module):
-    """Scores the features (a, b): term a is in the first side, and term b in the second.
+    """Scores features (a, b), meaning that the first side has term a and the second has term b.
 
-    `NO_TERM` in either place makes it a feature of one side alone. `features` is
-    (num_features, 2). Features are formed a batch at a time, and the gradient is sparse,
-    so memory grows with the features kept and not with those seen.
+    `features` has the shape (num_features, 2). A feature with `NO_TERM` in one position depends
+    only on the other side. The features are computed per batch and the gradient is sparse, so
+    memory use grows with the number of retained features, not with the number of observed ones.
     """
 
     keys: Tensor
@@ -27,7 +27,8 @@ class SparsePairScorer(nn.Module):
         keys, rows = (features[:, 0] * num_terms + features[:, 1]).sort()
         self.register_buffer("keys", keys, persistent=False)
         self.register_buffer("rows", rows, persistent=False)
-        # A module and not a bare parameter: distributed training tells sparse gradients by it.
+        # Distributed training detects sparse gradients by module, so a bare parameter would not
+        # work.
         zeros = torch.zeros(len(features), num_labels)
         sparse = can_share_sparse_gradients()
         self.weights = nn.Embedding.from_pretrained(zeros, freeze=False, sparse=sparse)

@@ -1,4 +1,4 @@
-"""Graph convolution over a clause's two outer nodes."""
+"""Graph convolution over a clause's subject and anchor nodes."""
 
 import torch
 from torch import Tensor, nn
@@ -12,7 +12,7 @@ class SubjectAnchorConv(nn.Module):
     .. math:: h'_i = \mathrm{ReLU}\big(\sum_{j \in N(i)} W h_j + b\big)
 
     The edge points from the anchor to the subject, and each node has a self-loop. A clause with
-    no subject is its anchor alone.
+    no subject is represented by its anchor alone.
     """
 
     def __init__(self, dim: int) -> None:

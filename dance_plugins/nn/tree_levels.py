@@ -1,4 +1,4 @@
-"""The order in which a batch of trees is evaluated: a level at a time, deepest first."""
+"""Schedules the evaluation of a batch of trees one level at a time, deepest level first."""
 
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ class TreeSchedule(NamedTuple):
     parents: Tensor
     """For the children of all levels in turn, the parent's position in `inner`."""
     num_lone_words: int
-    """Trees of one word. They are the last of the leaves."""
+    """The number of single-word trees. Their words come last in `leaves`."""
     roots: Tensor
     """For each tree, its root's position among the last level's nodes and the lone words."""
 
@@ -36,9 +36,9 @@ class TreeSchedule(NamedTuple):
 def schedule_trees(heads: Tensor, depths: Tensor, mask: Tensor) -> TreeSchedule:
     """Plan the evaluation of (batch, length) trees, whose roots are their own heads.
 
-    Levels go by depth, not by height, so that all children of a level lie in the one before it
-    and no level reads or writes a tensor of the whole batch. The sizes of all levels come from
-    the device in one transfer.
+    Nodes are grouped by depth instead of height, so all the children of a level are in the previous
+    level, and no level reads or writes a tensor for the whole batch. The sizes of all levels are
+    copied from the device in one transfer.
     """
     batch_size, length = heads.shape
     rows = torch.arange(batch_size * length, device=heads.device)

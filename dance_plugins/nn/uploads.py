@@ -79,6 +79,7 @@ def _map_tensors(function: Callable[[Tensor], Any], value: Any) -> Any:
         return {key: _map_tensors(function, item) for key, item in value.items()}
     if type(value) in (list, tuple):
         return type(value)(_map_tensors(function, item) for item in value)
-    if isinstance(value, tuple) and any(isinstance(item, Tensor) for item in value):  # Named.
+    # A named tuple.
+    if isinstance(value, tuple) and any(isinstance(item, Tensor) for item in value):
         return type(value)(*(_map_tensors(function, item) for item in value))
     return value

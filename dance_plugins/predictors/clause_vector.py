@@ -1,4 +1,4 @@
-"""A clause's vector, for use elsewhere."""
+"""The predictor that returns clause vectors."""
 
 from typing import Any
 
@@ -19,7 +19,19 @@ from dance_plugins.predictors.text_predictor import (
 
 @Predictor.register("clause_vector")
 class ClauseVectorPredictor(TextPredictor):
-    """From `text` to the `vector` that the pair classifier's encoder gives it."""
+    """Encodes the clause in the field `text` with a pair classifier's encoder.
+
+    Registered as a `Predictor` with the name "clause_vector".
+
+    # Parameters
+
+    model : `Model`
+        The trained model, which must be a `PairClassifier`.
+    dataset_reader : `DatasetReader`
+        The model's dataset reader.
+    frozen : `bool`, optional (default = `True`)
+        If true, the predictor puts the model in evaluation mode.
+    """
 
     fields = ("text",)
 
@@ -28,7 +40,13 @@ class ClauseVectorPredictor(TextPredictor):
         self._clause_model()
 
     def predict(self, text: Any) -> JsonDict:
-        """`text` is a string, or a spaCy `Span` or `Doc`."""
+        """Return a dictionary with the clause's `vector` and the `format_version`.
+
+        # Parameters
+
+        text : `str`, `Span` or `Doc`
+            The clause to encode.
+        """
         return self.predict_json({"text": text})
 
     @overrides

@@ -30,11 +30,14 @@ _OUTPUT_FIELDS = ("gold", "probabilities", "explanation", "format_version")
 
 @Predictor.register("connective")
 class ConnectivePredictor(TextPredictor):
-    """From `first` and `second` to `label`, `probabilities` and the model's `explanation`.
+    """Predicts the connective between the fields `first` and `second`.
 
-    A prediction repeats the fields of its row, with the label as `gold`. The model
-    never sees that label, so pairs with any label set can be predicted. A row's `candidates`
-    restrict the answer to those labels, whose probabilities then add up to 1.
+    The output has the `label`, the `probabilities` and, if the model provides one, an
+    `explanation`. It also repeats the input's fields, with the input's label as `gold`. The model
+    never sees that label, so the input can use any label set. If the input has `candidates`, the
+    prediction is restricted to those labels, and their probabilities sum to 1.
+
+    It takes the arguments of AllenNLP's `Predictor`.
 
     Registered as a `Predictor` with the name "connective".
     """
@@ -43,7 +46,15 @@ class ConnectivePredictor(TextPredictor):
     _model: ConnectiveModel
 
     def predict(self, first: Any, second: Any) -> JsonDict:
-        """Each side is a string, or a spaCy `Span` or `Doc`."""
+        """Predict the connective, and return a dictionary with the `label` and `probabilities`.
+
+        # Parameters
+
+        first : `str`, `Span` or `Doc`
+            The clause or sentence before the connective.
+        second : `str`, `Span` or `Doc`
+            The clause or sentence after the connective.
+        """
         return self.predict_json({"first": first, "second": second})
 
     @overrides
@@ -58,7 +69,9 @@ class ConnectivePredictor(TextPredictor):
     def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
         allowed = list(map(self._candidates, inputs))
         predictions = map(_restricted, super().predict_batch_json(inputs), allowed)
-        return [self._about(row) | made for row, made in zip(inputs, predictions, strict=True)]
+        return [
+            self._input_fields(row) | made for row, made in zip(inputs, predictions, strict=True)
+        ]
 
     @overrides
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
@@ -86,7 +99,10 @@ class ConnectivePredictor(TextPredictor):
 
     @overrides
     def get_interpretable_text_field_embedder(self) -> nn.Module:
-        """AllenNLP asks this for the offsets of word pieces, and the probe sees whole words."""
+        """Return a placeholder module.
+
+        AllenNLP searches this module for word piece offsets, but the probe sees whole words.
+        """
         return nn.Identity()
 
     @overrides
@@ -118,9 +134,9 @@ class ConnectivePredictor(TextPredictor):
         return super()._checked(row)
 
     def _candidates(self, row: JsonDict) -> list[str]:
-        """The labels that a row allows. An empty list allows all of them."""
+        """Return the labels that a row allows. An empty list allows all labels."""
         given = row.get("candidates") or []
-        if isinstance(given, str):  # A table's cell, perhaps with a list that pandas has written.
+        if isinstance(given, str):  # A table cell, which may hold a list written by pandas.
             given = [name.strip("[]'\" ") for name in re.split("[,;|]", given)]
         if not (isinstance(given, list | tuple) and all(isinstance(name, str) for name in given)):
             raise DanceError(f'"candidates": expected a list of connectives, found {given!r:.40}')
@@ -130,7 +146,7 @@ class ConnectivePredictor(TextPredictor):
             raise DanceError(f'"candidates": the model has no "{unknown[0]:.40}"; it has {known}')
         return names
 
-    def _about(self, row: JsonDict) -> JsonDict:
+    def _input_fields(self, row: JsonDict) -> JsonDict:
         about = {name: row.get(name) for name in ("id", "source")}
         about |= {name: get_clause(row, name) for name in self.fields}
         gold = normalize_label(row["label"]) if isinstance(row.get("label"), str) else None

@@ -20,7 +20,10 @@ from dance_plugins.text.plain import read_plain
 
 @Predictor.register("discourse_relations")
 class RelationPredictor(Predictor):
-    """Lists the `relations` of the field `text`, with the model's uncalibrated probabilities.
+    """Finds the discourse relations in the field `text`.
+
+    The output lists the `relations` with the model's uncalibrated probabilities. The class takes
+    the arguments of AllenNLP's `Predictor`.
 
     Registered as a `Predictor` with the name "discourse_relations".
     """
@@ -29,10 +32,12 @@ class RelationPredictor(Predictor):
 
     @property
     def model(self) -> Model:
+        """The trained relation annotator."""
         return self._model
 
     @property
     def reader(self) -> RelationReader:
+        """The model's dataset reader."""
         return self._dataset_reader
 
     @property

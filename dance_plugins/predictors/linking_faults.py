@@ -13,7 +13,7 @@ from dance_plugins.errors import DanceError
 from dance_plugins.faults.tags import TAGS, Tag
 from dance_plugins.predictors.text_predictor import PREDICTION_FORMAT_VERSION
 
-_LOWEST_LISTED = 0.1
+_MIN_PROBABILITY = 0.1
 
 
 @Predictor.register("linking_faults")
@@ -21,7 +21,9 @@ class FaultPredictor(Predictor):
     """Lists the probable linking faults of the paragraph in the field `text`.
 
     Each of the `faults` has a `tag`, a `probability` of at least 0.1, and the `offset` of the word
-    after the faulty place. The probabilities reflect the high rate of faults in training.
+    after the fault. The probabilities reflect the high rate of faults in training.
+
+    It takes the arguments of AllenNLP's `Predictor`.
 
     Registered as a `Predictor` with the name "linking_faults".
     """
@@ -30,10 +32,12 @@ class FaultPredictor(Predictor):
 
     @property
     def reader(self) -> FaultReader:
+        """The model's dataset reader."""
         return self._dataset_reader
 
     @property
     def model(self) -> Model:
+        """The trained fault tagger."""
         return self._model
 
     @property
@@ -41,6 +45,13 @@ class FaultPredictor(Predictor):
         return self._dataset_reader.splitter
 
     def predict(self, text: str) -> JsonDict:
+        """Return a dictionary with the `text`, its `faults` and the `format_version`.
+
+        # Parameters
+
+        text : `str`
+            The paragraph to check.
+        """
         return self.predict_json({"text": text})
 
     @overrides
@@ -54,7 +65,7 @@ class FaultPredictor(Predictor):
             {"offset": start, "tag": tag.value, "probability": float(probability)}
             for start, row in zip(starts, rows, strict=True)
             for tag, probability in zip(TAGS, row, strict=True)
-            if tag != Tag.NONE and probability >= _LOWEST_LISTED
+            if tag != Tag.NONE and probability >= _MIN_PROBABILITY
         ]
         return inputs | {"faults": faults, "format_version": PREDICTION_FORMAT_VERSION}
 
@@ -64,7 +75,7 @@ class FaultPredictor(Predictor):
 
     @torch.no_grad()
     def probabilities(self, ids: list[int]) -> np.ndarray:
-        """The (pieces, tags) probabilities of one window."""
+        """Return the tag probabilities for one window, with the shape (pieces, tags)."""
         batch = torch.tensor([ids], device=next(self._model.parameters()).device)
         output = self._model(batch, torch.ones_like(batch, dtype=torch.bool))
         return output["probabilities"][0].cpu().numpy()

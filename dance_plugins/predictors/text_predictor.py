@@ -1,4 +1,4 @@
-"""What both predictors share."""
+"""The base class for the predictors "connective" and "clause_vector"."""
 
 import io
 import sys
@@ -29,34 +29,48 @@ PREDICTION_FORMAT_VERSION = 1
 
 
 def extra_columns(row: JsonDict, used: Container[str], reserved: Container[str]) -> JsonDict:
-    """The user's own fields of a row. One whose name is `reserved` gets the prefix `input_`."""
+    """Return a row's fields that are not in `used`, prefixing `reserved` names with `input_`."""
     kept = {name: value for name, value in row.items() if name and name not in used}
     return {f"input_{name}" if name in reserved else name: value for name, value in kept.items()}
 
 
 class TextPredictor(Predictor):
-    """A predictor of raw text, which reads its own input files so that it can name a bad line."""
+    """A predictor for raw text. It reads input files itself, so errors can give a line number."""
 
     fields: tuple[str, ...]
     _dataset_reader: PairReader
 
     @property
     def model(self) -> ConnectiveModel:
+        """The trained model."""
         return cast(ConnectiveModel, self._model)
 
     @property
     def reader(self) -> PairReader:
+        """The model's dataset reader, which converts text to instances."""
         return self._dataset_reader
 
     @property
     def labels(self) -> list[str]:
-        """The connectives that the model knows."""
+        """The labels that the model can predict."""
         return self.model.labels
 
     def encode(
         self, texts: Iterable[Any], batch_size: int = 256, progress: bool | None = None
     ) -> np.ndarray:
-        """The clause vectors, a row for each text. A terminal shows progress by default."""
+        """Encode clauses, and return a float32 array with one row per text.
+
+        The model must have a clause encoder, as `dance_ga` does.
+
+        # Parameters
+
+        texts : `Iterable[str | Span | Doc]`
+            The clauses to encode.
+        batch_size : `int`, optional (default = `256`)
+            The number of clauses to encode at a time.
+        progress : `bool`, optional (default = `None`)
+            Whether to show a progress bar. By default, it appears only in a terminal.
+        """
         dim = self._clause_model().encoder.get_output_dim()
         if isinstance(texts, str):
             raise DanceError("encode takes a list of texts, not one text")
@@ -70,7 +84,7 @@ class TextPredictor(Predictor):
         return vectors
 
     def read_inputs(self, path: str) -> Iterator[JsonDict]:
-        """Read a file, which is checked to its end first, or `-` for standard input."""
+        """Read inputs from a file, validating all of it first, or from standard input (`-`)."""
         if path == "-":
             return self._read_stdin()
         inputs = [
@@ -119,7 +133,7 @@ class TextPredictor(Predictor):
         return replace(self.reader.layout, required=self.fields)
 
     def _read_stdin(self) -> Iterator[JsonDict]:
-        """A line at a time, so that a program can wait for each answer."""
+        """Read one line at a time, so that a calling program can wait for each prediction."""
         lines = (
             part for line in sys.stdin.buffer for part in io.StringIO(decode(line, "<stdin>"), None)
         )

@@ -1,1 +1,1 @@
-"""Parts of the trainer that keep a step from passing over a whole table of words."""
+"""Trainer components that avoid updating the whole embedding table at every step."""

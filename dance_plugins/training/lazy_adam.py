@@ -1,4 +1,4 @@
-"""Adam that updates only the rows of the words in the batch."""
+"""An Adam optimizer that updates only the embedding rows of the words in the batch."""
 
 from typing import Any
 
@@ -13,7 +13,31 @@ from dance_plugins.nn.row_lookup import RowTable
 
 @Optimizer.register("lazy_adam")
 class LazyAdam(Optimizer, torch.optim.Adam):
-    """PyTorch's fused Adam. A word that is not in the batch keeps its offset and its moments."""
+    """PyTorch's fused Adam, with sparse updates for trainable word vectors.
+
+    The offsets and moment estimates of words that are not in the batch stay unchanged. With
+    `amsgrad` or in distributed training, the optimizer updates all rows.
+
+    Registered as an `Optimizer` with the name "lazy_adam".
+
+    # Parameters
+
+    model_parameters : `list[tuple[str, nn.Parameter]]`
+        The model's named parameters. AllenNLP supplies them.
+    parameter_groups : `list[tuple[list[str], dict[str, Any]]]`, optional (default = `None`)
+        Groups of parameters with their own options. Each group is a list of regular expressions for
+        parameter names and a dictionary of options.
+    lr : `float`, optional (default = `0.001`)
+        The learning rate.
+    betas : `tuple[float, float]`, optional (default = `(0.9, 0.999)`)
+        The decay rates for the running averages of the gradient and of its square.
+    eps : `float`, optional (default = `1e-08`)
+        A term added to the denominator for numerical stability.
+    weight_decay : `float`, optional (default = `0.0`)
+        The strength of the L2 penalty.
+    amsgrad : `bool`, optional (default = `False`)
+        If true, the optimizer uses the AMSGrad variant of Adam.
+    """
 
     def __init__(
         self,
@@ -27,7 +51,7 @@ class LazyAdam(Optimizer, torch.optim.Adam):
     ) -> None:
         groups = make_parameter_groups(model_parameters, parameter_groups)
         super().__init__(groups, lr, betas, eps, weight_decay, amsgrad, fused=True)
-        # With mixed precision, the scaler must unscale and check the gradients of the rows too.
+        # With mixed precision, the scaler must also unscale and check the sparse gradients.
         self._step_supports_amp_scaling = False
         for _, parameter in model_parameters:
             if isinstance(parameter, RowTable):

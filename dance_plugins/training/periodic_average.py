@@ -1,4 +1,4 @@
-"""A moving average of the weights that costs little."""
+"""An inexpensive moving average of the model's weights."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,27 @@ from overrides import overrides
 
 @MovingAverage.register("periodic")
 class PeriodicAverage(MovingAverage):
-    """AllenNLP's `exponential`, with the same `decay` a step, taken once in `every` steps."""
+    """An exponential moving average of the weights that is updated only periodically.
+
+    It approximates AllenNLP's `ExponentialMovingAverage` with the same decay per step.
+
+    Registered as a `MovingAverage` with the name "periodic".
+
+    # Parameters
+
+    parameters : `Iterable[NamedParameter]`
+        The named parameters to average. AllenNLP supplies them.
+    decay : `float`, optional (default = `0.9999`)
+        The maximum decay per step. The actual decay is
+        `min(decay, (numerator + step) / (denominator + step))`.
+    numerator : `float`, optional (default = `1.0`)
+        The numerator in that formula.
+    denominator : `float`, optional (default = `10.0`)
+        The denominator in that formula.
+    every : `int`, optional (default = `10`)
+        The number of steps between updates. During the first `every ** 2` steps, the average is
+        updated at every step.
+    """
 
     def __init__(
         self,
@@ -26,7 +46,8 @@ class PeriodicAverage(MovingAverage):
     def apply(self, num_updates: int | None = None) -> None:
         step = num_updates or 0
         decay = min(self._decay, (self._numerator + step) / (self._denominator + step))
-        # Early on, the weights move fast, and a small dataset has few steps in all.
+        # Update at every step at first, because the weights change quickly then and a small dataset
+        # has few steps in total.
         if step > self._every**2:
             if step % self._every:
                 return

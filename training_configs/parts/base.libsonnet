@@ -1,5 +1,5 @@
-// What all configs share: the data, the loaders and the trainer. Fields with `::` are settings
-// for a config to override; AllenNLP does not see them.
+// Shared settings for the data, the data loaders and the trainer. Fields with `::` are hidden from
+// AllenNLP, and exist for other configs to override.
 local dataset = std.rstripChars(std.extVar('DANCE_DATASET'), '/');
 local preset = std.extVar('DANCE_PRESET');
 assert std.member(['default', 'paper'], preset) : 'DANCE_PRESET is "default" or "paper", not "%s"' % preset;
@@ -7,7 +7,7 @@ assert std.member(['default', 'paper'], preset) : 'DANCE_PRESET is "default" or 
 {
   paper:: preset == 'paper',
   batch_size:: 64,
-  // An archive to fine-tune, and whether only its classifier learns.
+  // An archive to fine-tune, and whether to train only its classifier.
   start_from:: null,
   freeze:: false,
   // An archive whose probabilities are used as soft targets (distillation).
@@ -34,7 +34,7 @@ assert std.member(['default', 'paper'], preset) : 'DANCE_PRESET is "default" or 
     [if $.freeze then 'freeze']: true,
   },
 
-  // With no cuda_device, training takes a GPU if there is one that works.
+  // If cuda_device is not set, training uses a GPU when a working one is available.
   trainer: {
     optimizer: { type: 'adam', lr: 0.001 },
     num_epochs: if $.paper then 50 else 10,

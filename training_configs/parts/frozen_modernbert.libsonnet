@@ -1,5 +1,6 @@
-// `transformer` on a frozen ModernBERT, in 8-bit integers. A linear head on its top four layers corrects
-// its own scores for the connectives. The vectors are kept on disk, for other runs on the same pairs.
+// The `transformer` config with a frozen, 8-bit ModernBERT. A linear head on the top four layers
+// corrects the language model's scores for the connectives. The vectors are cached on disk for
+// other runs on the same pairs.
 local model_name = 'answerdotai/ModernBERT-base';
 
 (import 'frozen_roberta.libsonnet') {

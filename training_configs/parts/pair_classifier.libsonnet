@@ -1,4 +1,5 @@
-// One encoder for both clauses, five combined features, three layers (Gao et al. 2021, section 6).
+// Both clauses share one encoder, and a three-layer classifier reads five features of the two
+// clause vectors (Gao et al. 2021, section 6).
 (import 'base.libsonnet') {
   encoder:: error 'name the clause encoder: encoder:: { type: ... }',
   // The graph indexer that the encoder reads, if any.
@@ -12,7 +13,7 @@
     tokenizer: { type: 'parsed_clause', anchor_source: { type: 'dependency' } },
     token_indexers+: { graph: { type: $.graph } },
   },
-  // A rarer word keeps its pretrained vector, and shares one offset with all unknown words.
+  // Words below min_count keep their pretrained vectors and share the unknown word's offset.
   local indexers = std.get($.dataset_reader, 'token_indexers', {}),
   local counts_words = std.member(std.objectValues(indexers), { type: 'word_vectors' }),
   vocabulary: if $.vectors.trainable && counts_words then { min_count: { tokens: 5 } } else {},
@@ -24,7 +25,7 @@
     feedforward: { num_layers: 3, hidden_dims: 256, activations: 'tanh' },
     [if !$.paper then 'class_weight_power']: 0.85,
   },
-  // On noisy labels the weights wander, and their average scores more steadily than they do.
+  // Noisy labels make the weights fluctuate, so their moving average gives more stable scores.
   trainer+: { grad_norm: 5 } + if $.paper then {} else {
     optimizer: { type: 'lazy_adam', lr: 0.0005 },
     moving_average: { type: 'periodic', decay: 0.99 },

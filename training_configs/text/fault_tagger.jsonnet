@@ -1,5 +1,6 @@
-// The adviser's tagger. It learns from faults that the reader plants in clean text, so
-// DANCE_DATASET is a folder whose `train` and `validation` are documents, or folders of them.
+// The fault tagger for writing advice. It learns from synthetic faults that the reader inserts into
+// clean text, so DANCE_DATASET is a folder in which `train` and `validation` are documents or
+// folders of documents.
 local dataset = std.rstripChars(std.extVar('DANCE_DATASET'), '/');
 
 {
