@@ -33,11 +33,16 @@ _SAMPLE_TEXT = "It rained, so we left. The bus was late because the road was wet
 
 
 class _Graph(nn.Module):
-    """A function of tensors, with the module that owns its weights."""
+    """A function of tensors, with the model whose weights it uses.
+
+    Only the model's parts are registered. The model's own state leaves out frozen weights, which
+    would then be exported as constants. A head does not use its model's `encoder`.
+    """
 
     def __init__(self, owner: nn.Module, function: Callable[..., Any]) -> None:
         super().__init__()
-        self.owner, self._function = owner, function
+        parts = (part for name, part in owner.named_children() if name != "encoder")
+        self.parts, self._function = nn.ModuleList(parts).requires_grad_(False), function
 
     def forward(self, *inputs: Tensor) -> Any:
         return self._function(*inputs)
@@ -106,7 +111,6 @@ class _Exporter:
         elif fingerprint != self._encoder_fingerprint:
             raise DanceError("the heads must be on the same frozen transformer")
         self._encoder_fingerprint, config = fingerprint, transformer.config
-        model.encoder.transformer = None  # The head's graph does not need it.
         return torch.randn(config.num_hidden_layers + 1, len(_SAMPLE_PIECES), config.hidden_size)
 
     @torch.no_grad()

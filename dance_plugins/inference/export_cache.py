@@ -103,4 +103,6 @@ def _export(archives: Mapping[str, Path], folder: Path) -> None:
     if result.returncode < 0:
         raise DanceError("preparing the model was killed, perhaps for lack of memory")
     if result.returncode:
-        raise DanceError(" ".join(result.stderr.strip().rpartition("error: ")[2].splitlines()[-3:]))
+        _, is_explained, message = f"\n{result.stderr}".rstrip().rpartition("\nerror: ")
+        last_line = message.rpartition("\n")[2]
+        raise DanceError(message if is_explained else f"preparing the model failed ({last_line})")
