@@ -95,6 +95,7 @@ class _Exporter:
             return model.score(states, **dict(zip(arrays, values, strict=True)))
 
         axes = {key: [0] for key in arrays} | {"states": [1], "relative": [0, 1]}
+        axes |= {"senses": [0], "connectives": [0], "arguments": [0, 1]}
         self._trace(name, _Graph(model, scores), {"states": states, **arrays}, axes)
         return settings | {"layers": model.layers}
 
@@ -117,11 +118,13 @@ class _Exporter:
     def _trace(
         self, name: str, graph: _Graph, inputs: dict[str, Tensor], axes: dict[str, list[int]]
     ) -> None:
+        """`axes` are those that vary in size. Its keys beyond `inputs` name the outputs."""
         torch.onnx.export(
             graph.eval(),
             tuple(inputs.values()),
             self._folder / f"{name}.onnx",
             input_names=list(inputs),
+            output_names=[key for key in axes if key not in inputs],
             dynamic_axes={key: {n: f"{key}_{n}" for n in each} for key, each in axes.items()},
             dynamo=False,
         )

@@ -15,11 +15,15 @@
     cache_vectors: true,
   },
   trainer: {
-    optimizer: { type: 'adamw', lr: 0.002, weight_decay: 0.05, parameter_groups: [[['features', 'layer_weights'], { lr: 0.01 }]] },
-    moving_average: { type: 'periodic', decay: 0.995 },
+    optimizer: { type: 'adamw', lr: 0.002, weight_decay: 0.05, parameter_groups: [
+      [['features', 'layer_weights'], { lr: 0.005 }],
+      // The classifiers over the wide states would learn their few examples by heart.
+      [['implicit.weight', 'explicit_state'], { lr: 0.001, weight_decay: 2 }],
+    ] },
+    moving_average: { type: 'periodic', decay: 0.998 },
     grad_norm: 5,
-    num_epochs: 15,
-    patience: 4,
+    num_epochs: 10,
+    patience: 3,
     validation_metric: '+mean_score',
     run_confidence_checks: false,
   },
