@@ -4,6 +4,8 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
 	&& echo $$python && break; done)
 BIN := .venv/bin
 DEVICE ?= cuda
+RUN_ARCHIVE := seed-13/training/model.tar.gz
+RECOVER = $(if $(wildcard $(@D)/config.json),--recover)
 
 .PHONY: setup demo test quick lint docs lock test-newest check-gpu results models
 
@@ -70,11 +72,27 @@ results: setup
 		--compare dance_ga_transformer-projected pooled_transformer-projected \
 		--insert docs/tables.md
 
-# The three models that come with DAnCE; see docs/model-card.md.
-models: setup
+# The models that come with DAnCE; see docs/model-card.md. A finished step is not run again.
+models: setup runs/tagger-2/model.tar.gz runs/relation_annotator/model.tar.gz runs/relation_annotator_fast/model.tar.gz
 	$(BIN)/python -m research.recipes.advice_corpus
 	$(BIN)/dance experiment research/advice.jsonnet --only advice_clauses/modernbert --validation-only
-	$(BIN)/dance experiment research/papers.jsonnet --only wikipedia20/modernbert --validation-only
-	$(BIN)/python -m research.recipes.ship
-	$(BIN)/dance experiment research/papers.jsonnet --only books5/dance_ga --validation-only
-	$(BIN)/python -m research.recipes.small_model
+	$(BIN)/dance experiment research/papers.jsonnet --only wikipedia20/modernbert books5/dance_ga/seed-13 --validation-only
+	$(BIN)/python -m research.recipes.ship \
+		clauses=runs/advice/advice_clauses/modernbert/$(RUN_ARCHIVE) \
+		sentences=runs/papers/wikipedia20/modernbert/$(RUN_ARCHIVE) \
+		dance_ga=runs/papers/books5/dance_ga/$(RUN_ARCHIVE) \
+		tagger=runs/tagger-2/model.tar.gz \
+		annotator=runs/relation_annotator/model.tar.gz \
+		annotator_fast=runs/relation_annotator_fast/model.tar.gz
+	$(BIN)/python -m research.recipes.calibrate_links
+	$(BIN)/python -m research.recipes.calibrate_annotators
+	$(BIN)/python -m research.recipes.thresholds
+
+# Each round of the tagger continues from the previous one, and learns from its false alarms.
+runs/tagger-2/model.tar.gz: runs/tagger-1/model.tar.gz
+runs/tagger-%/model.tar.gz: | setup
+	$(BIN)/python -m research.recipes.tagger_corpus $* $^
+	DANCE_TAGGER_ROUND=$* $(BIN)/allennlp train research/tagger.jsonnet -s $(@D) $(RECOVER)
+
+runs/relation_%/model.tar.gz: | setup
+	$(BIN)/allennlp train training_configs/text/relation_$*.jsonnet -s $(@D) $(RECOVER)

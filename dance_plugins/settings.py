@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-VERSION = "0.3.0"
+VERSION = "0.4.0"
 DEFAULT_SPACY_MODEL = "en_core_web_md"
 # The parser's pruned vectors give "but", "never" and "cold" the same vector. These are not pruned.
 DEFAULT_VECTORS = "en_core_web_lg"

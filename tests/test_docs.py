@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from dance_plugins.cli.main import main
+from docs.tools.interface import registered
 from tests.training import ROOT
 
 
@@ -75,3 +76,16 @@ def test_links_between_pages_lead_somewhere():
             headings = re.findall(r"^#+ (.*)", target.lower(), re.M)
             sections = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
             assert not section or section in sections, f"{page.name}: {path}#{section}"
+
+
+@pytest.mark.slow
+def test_the_annotation_tutorial(tmp_path, shared_cache):
+    with shared_cache():
+        follow("annotation-tutorial.md", tmp_path)
+    assert (tmp_path / "chart.png").stat().st_size > 0
+    assert "arguments \N{MINUS SIGN} stories" in (tmp_path / "relations.summary.html").read_text()
+
+
+def test_the_reference_lists_every_registered_name():
+    listed = (ROOT / "docs/reference.md").read_text("utf-8").partition("## Registered names")[2]
+    assert [name for _, name, _ in registered() if f"`{name}`" not in listed] == []

@@ -24,7 +24,7 @@ def reaches(eagerness: str, level: str) -> bool:
 
 
 class Choice(NamedTuple):
-    """One way to mend a fault."""
+    """One way to repair a fault."""
 
     title: str
     edit: Edit

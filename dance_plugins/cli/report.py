@@ -114,7 +114,8 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"Updated {arguments.insert}")
     if out:
         write_report(report, blocks, out, outputs, list(list_mistakes(runs, report)), with_json)
-        print(f"Wrote report.html, report.md, report.json and tables/ to {printable(str(out))}")
+        pages = "report.html, report.md" + ", report.json" * with_json
+        print(f"Wrote {pages} and tables/ to {printable(str(out))}")
     return 0
 
 

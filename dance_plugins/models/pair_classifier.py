@@ -16,7 +16,6 @@ from dance_plugins.encoders.graph_encoder import Encoding, GraphEncoder
 from dance_plugins.models.explanations import describe_clause, split_by_clause
 from dance_plugins.models.stacking import stack_sides
 from dance_plugins.models.word_model import WordModel
-from dance_plugins.nn.dropout import Dropout
 from dance_plugins.nn.pair_features import NUM_PAIR_FEATURES, pair_features
 
 
@@ -63,7 +62,7 @@ class PairClassifier(WordModel):
             "the encoder's input size",
         )
         self.encoder = encoder
-        self.dropout = Dropout(dropout)
+        self.dropout = nn.Dropout(dropout)
         self.feedforward = feedforward.construct(
             input_dim=NUM_PAIR_FEATURES * encoder.get_output_dim()
         )

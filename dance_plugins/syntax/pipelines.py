@@ -27,7 +27,19 @@ _PARSER_LOCK = threading.Lock()
 def load_spacy(
     name: str = DEFAULT_SPACY_MODEL, exclude: tuple[str, ...] = ("ner", "lemmatizer")
 ) -> "Language":
-    """Load a pipeline once a process. Callers share it, so they must not change it."""
+    """Load a spaCy pipeline, once in each process. Callers share it and must not modify it.
+
+    # Parameters
+
+    name : `str`, optional (default = `"en_core_web_md"`)
+        The name of an installed pipeline, or its folder.
+    exclude : `tuple[str, ...]`, optional (default = `('ner', 'lemmatizer')`)
+        The components that are not loaded.
+
+    # Returns
+
+    The pipeline.
+    """
     import spacy
     from thinc.api import Model, NumpyOps
 

@@ -21,7 +21,7 @@ from dance_plugins.text.prose import read_prose
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _PIECE_CHARACTERS = 1 << 16
 _MAGIC_BYTES = 8
-# An HTML file may be this many times as long as the limit on its text.
+# At most this many times the limit on the text is decoded. HTML may fill all but the last share.
 _MARKUP_ALLOWANCE = 5
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from allennlp.common.checks import ConfigurationError
 from allennlp.training.moving_average import MovingAverage, NamedParameter
 from overrides import overrides
 
@@ -38,6 +39,8 @@ class PeriodicAverage(MovingAverage):
         denominator: float = 10.0,
         every: int = 10,
     ) -> None:
+        if every < 1:
+            raise ConfigurationError("every must be at least 1")
         super().__init__(parameters)
         self._decay, self._numerator, self._denominator = decay, numerator, denominator
         self._every = every

@@ -26,6 +26,7 @@ from dance_plugins.discourse.inventory import (
 from dance_plugins.discourse.mentions import mention_at
 from dance_plugins.faults.tags import Tag
 from dance_plugins.syntax.casing import capitalize
+from dance_plugins.syntax.stretches import shape_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -126,6 +127,13 @@ def fragments(paragraph: AnalysedParagraph) -> Iterator[Finding]:
         is_opening = (
             paragraph.tags.at(second.sentence.start, Tag.OPENING_FRAGMENT) > probability / 2
         )
+        # A sentence that merely ends in a subordinate clause can look like the start of the next.
+        if (
+            is_opening
+            and not mention_at(first.prose.text, 0)
+            and shape_of(first.doc).has_main_clause
+        ):
+            continue
         mention, letter = mention_at(second.prose.text, 0), second.lowered(second.doc[0])
         is_close = (
             mention

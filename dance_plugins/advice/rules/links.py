@@ -134,6 +134,16 @@ def missing_links(paragraph: AnalysedParagraph) -> Iterator[Finding]:
             yield Finding(site.span, site.sentence, message, judged.choices, level, "insert", True)
 
 
+def scores(paragraph: AnalysedParagraph) -> Iterator[tuple[str, float]]:
+    """Yield every score that these rules compare with a threshold, with that threshold's name."""
+    for site, judged in _judged(paragraph, paragraph.sites):
+        if site.observed is None:
+            yield "missing-link", judged.best
+        elif site.rule != "paragraph-opener":
+            yield from {"swapped": doubt(paragraph, site), site.unit: judged.odds}.items()
+            yield from [("needless-link", judged.odds_of_no_link)] * (NO_CONNECTIVE in site.edits)
+
+
 def _judged(paragraph: AnalysedParagraph, sites: list[Site]) -> Iterator[tuple[Site, Judgement]]:
     for site in sites:
         if site.edits and (scores := paragraph.connectives_for(site.unit, site.pair)):
