@@ -2,9 +2,11 @@
 
 import json
 import os
+import random
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import product
 from pathlib import Path
 from threading import Thread
 from types import SimpleNamespace
@@ -75,6 +77,30 @@ def small_dataset(tmp_path_factory):
     for split in ("train", "validation", "test"):
         text = "".join(line for group in by_label.values() for line in group[:3])
         (folder / f"{split}.jsonl").write_text(text, encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def cue_dataset(tmp_path_factory):
+    """Pairs whose label depends on one word, and whose splits share no second clause."""
+    from tests.training import write_pairs
+
+    cues = {"because": "hungry", "but": "old", "when": "late"}
+    subjects = ["dog", "cat", "teacher", "boy", "girl", "man", "baby"]
+    draw, folder = random.Random(0), tmp_path_factory.mktemp("cues")
+    combinations = list(product(subjects, ["is", "was"]))
+    draw.shuffle(combinations)
+    splits = {
+        "train": combinations[:8],
+        "validation": combinations[8:11],
+        "test": combinations[11:],
+    }
+    for split, own in splits.items():
+        pairs = [
+            (f"The {draw.choice(subjects)} opened the {thing}.", f"The {who} {verb} {cue}.", label)
+            for (who, verb), thing, (label, cue) in product(own, ["door", "book"], cues.items())
+        ]
+        write_pairs(folder / f"{split}.jsonl", pairs)
     return folder
 
 

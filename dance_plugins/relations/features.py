@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import zlib
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -27,6 +28,8 @@ from dance_plugins.text.document import Stretch
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
+
+logger = logging.getLogger(__name__)
 
 FEATURE_BUCKETS = 1 << 14
 """Features are hashed into this many ids, so the model needs no vocabulary. 0 is padding."""
@@ -113,21 +116,24 @@ class FeatureExtractor:
         """Return the pieces, the position of each word's first piece, and that of each blank."""
         if self.splitter is None:
             return [], list(range(sum(map(len, docs)))), {}
-        pieces, positions, blanks = list(self.splitter.opening), [], {}
-        for number, doc in enumerate(docs):
-            lead, text = " " * bool(number), doc.text
-            if number in boundaries:  # "It rained. [MASK], we left."
+        leads = [", " if n in boundaries else " " * bool(n) for n in range(len(docs))]
+        texts = [  # With a blank, the model reads "It rained. [MASK], we left."
+            in_mid_sentence(doc[0])[:1] + doc.text[1:] if number in boundaries else doc.text
+            for number, doc in enumerate(docs)
+        ]
+        split = [self.splitter.split(lead + text) for lead, text in zip(leads, texts, strict=True)]
+        pieces, positions, blanks = list(self.splitter.opening), list[int](), {}
+        room = self.splitter.max_pieces - len(pieces) - len(self.splitter.closing) - len(boundaries)
+        if sum(len(ids) for ids, _ in split) > room:
+            logger.warning("a passage is too long for the transformer, which reads a part of it")
+            room = max(room // len(docs), 1)
+        for number, (doc, (ids, starts)) in enumerate(zip(docs, split, strict=True)):
+            if number in boundaries:
                 blanks[number] = len(pieces)
                 pieces.append(self.blank_id)
-                lead, text = ", ", in_mid_sentence(doc[0])[:1] + text[1:]
-            ids, starts = self.splitter.split(lead + text)
-            ids, starts = (
-                ids[: self.splitter.max_pieces // 3],
-                starts[: self.splitter.max_pieces // 3],
-            )
-            first_pieces = (bisect_left(starts, token.idx + len(lead)) for token in doc)
-            positions += (len(pieces) + min(at, len(ids) - 1) for at in first_pieces)
-            pieces += ids
+            first_pieces = (bisect_left(starts, token.idx + len(leads[number])) for token in doc)
+            positions += (len(pieces) + min(at, len(ids) - 1, room - 1) for at in first_pieces)
+            pieces += ids[:room]
         return pieces + self.splitter.closing, positions, blanks
 
 

@@ -12,11 +12,12 @@ from dance_plugins import load_predictor
 from dance_plugins.cli.main import main
 from dance_plugins.corpora.pair import Pair
 from dance_plugins.inference.scorer import PredictorModel
-from dance_plugins.storage.bundled import PRETRAINED, pretrained_archive
+from dance_plugins.storage.bundled import PRETRAINED_MODELS, pretrained_archive
 
 
 def test_the_weights_stay_small():
-    assert 0 < sum(path.stat().st_size for path in PRETRAINED.iterdir()) <= 15_000_000
+    for name in PRETRAINED_MODELS:
+        assert 0 < pretrained_archive(name).stat().st_size <= 15_000_000
 
 
 def test_the_dance_model_predicts_with_no_training(capsys):
@@ -38,7 +39,7 @@ def test_the_planted_faults_of_the_sample_essay_are_found(default_advisor):
 
 def test_a_place_scores_the_same_alone_and_among_other_paragraphs(default_advisor):
     def probability(text):
-        default_advisor.scorers["clauses"].forget()
+        default_advisor.scorers["clauses"].memory.forget()
         advice = default_advisor.suggest(text, "eager")
         return next(a for a in advice if a.observed == "although").suggestions[0].probability
 

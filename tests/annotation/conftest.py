@@ -3,6 +3,8 @@
 import random
 
 import pytest
+import torch
+from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer
 
 from tests.training import train
 
@@ -54,8 +56,14 @@ def standoff(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def own_annotator(standoff, tiny_transformer, tmp_path_factory):
+    """It has a transformer like the tiny one, with room for a whole passage."""
+    folder = tmp_path_factory.mktemp("longer")
+    AutoTokenizer.from_pretrained(tiny_transformer, model_max_length=256).save_pretrained(folder)
+    config = AutoConfig.from_pretrained(tiny_transformer, max_position_embeddings=258)
+    torch.manual_seed(0)
+    AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
     run = tmp_path_factory.mktemp("annotator")
-    changes = f"""model_name:: '{tiny_transformer}', model+: {{ layers: [1, -1], hidden_dim: 32 }},
+    changes = f"""model_name:: '{folder}', model+: {{ layers: [1, -1], hidden_dim: 32 }},
         train_data_path: '{standoff}/train', validation_data_path: '{standoff}/validation',
         data_loader+: {{ batch_size: 2 }}, trainer+: {{ num_epochs: 10, moving_average: null }}"""
     train("text/relation_annotator", run, standoff, changes)

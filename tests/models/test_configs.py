@@ -11,6 +11,7 @@ from allennlp.data import Batch
 from allennlp.predictors import Predictor
 
 from dance_plugins import load_predictor
+from dance_plugins.data.pair_reader import PairReader
 from tests.training import CONFIGS, load_config, train
 
 pytestmark = pytest.mark.slow
@@ -28,22 +29,24 @@ CHANGES = {
     "dance_ga_transformer": "vectors+:: { dim: 64 }, word_embedder+:: { max_length: 60 },"
     "dataset_reader+: { token_indexers+: { words+: { max_length: 60 } } },",
 }
-BY_HEART = "trainer+: { num_epochs: %d, patience: null, checkpointer: null, optimizer+: {lr: %g} }"
+BUDGET = """batch_size:: 12, trainer+: { num_epochs: 12, patience: null, checkpointer: null,
+    validation_metric: '-loss', optimizer+: { lr: %g } }"""
+LEARNED = 0.85  # Chance is 1 in 3.
 
 
 @pytest.fixture(scope="module", params=CONFIGS)
-def run(request, tmp_path_factory, small_dataset, tiny_benepar, tiny_transformer):
-    """A model trained to learn the small set by heart, after which its inputs are removed."""
+def run(request, tmp_path_factory, cue_dataset, tiny_benepar, tiny_transformer):
+    """A trained model whose inputs have been removed."""
     name, inputs = request.param, tmp_path_factory.mktemp("inputs")
-    shutil.copytree(small_dataset, inputs / "data")
+    shutil.copytree(cue_dataset, inputs / "data")
     shutil.copytree(tiny_transformer, inputs / "transformer")
     shutil.copy(tiny_benepar, inputs / "parser.pt")
-    budget = (60, 0.05) if name in ("transformer", "modernbert") else (60, 0.003)
+    rate = 0.05 if name in ("transformer", "modernbert") else 0.005
     model, metrics = train(
         name,
         inputs / "run",
         inputs / "data",
-        CHANGES.get(name, "") + BY_HEART % budget,
+        CHANGES.get(name, "") + BUDGET % rate,
         DANCE_TRANSFORMER=inputs / "transformer",
         DANCE_BENEPAR_MODEL=inputs / "parser.pt",
     )
@@ -57,10 +60,22 @@ def probabilities(predictions):
     return torch.tensor([[value for _, value in row] for row in rows])
 
 
-def test_it_learns_a_small_set_by_heart(run, small_dataset):
-    _, metrics, archive, _ = run
-    assert metrics["best_validation_accuracy"] == 1
-    assert evaluate_from_archive(archive, str(small_dataset / "test"))["macro_f1"] == 1
+def test_it_generalizes_to_held_out_pairs(run, cue_dataset):
+    assert evaluate_from_archive(run[2], str(cue_dataset / "test"))["macro_f1"] > LEARNED
+
+
+def test_a_model_that_ignores_the_second_clause_misses_the_bound(
+    tmp_path, cue_dataset, monkeypatch
+):
+    read = PairReader._pair_fields
+
+    def first_clause_twice(*arguments, **keywords):
+        return ({"first": f["first"], "second": f["first"]} for f in read(*arguments, **keywords))
+
+    monkeypatch.setattr(PairReader, "_pair_fields", first_clause_twice)
+    train("dance_ga", tmp_path, cue_dataset, BUDGET % 0.005)
+    scores = evaluate_from_archive(tmp_path / "model.tar.gz", str(cue_dataset / "test"))
+    assert scores["macro_f1"] < LEARNED
 
 
 def test_the_archive_predicts_as_the_trained_model_does(run):
@@ -81,9 +96,9 @@ def test_a_prediction_depends_on_neither_batch_nor_padding(run):
     assert json.loads(json.dumps(together, allow_nan=False)) == together
 
 
-def test_every_parameter_gets_a_gradient(run, small_dataset):
+def test_every_parameter_gets_a_gradient(run, cue_dataset):
     model, reader = run[0].cpu(), run[-1]._dataset_reader
-    batch = Batch(reader.read(str(small_dataset / "train")))
+    batch = Batch(reader.read(str(cue_dataset / "train")))
     batch.index_instances(model.vocab)
     model.zero_grad()
     model.train()(**batch.as_tensor_dict())["loss"].backward()
@@ -97,12 +112,12 @@ def test_every_parameter_gets_a_gradient(run, small_dataset):
 @pytest.mark.parametrize(
     "name", ["dance_ga", "cnn", "dissent", "tree_lstm", "word_pairs", "decomposable_attention"]
 )
-def test_the_papers_preset_learns(name, tmp_path, small_dataset):
+def test_the_papers_preset_learns(name, tmp_path, cue_dataset):
     """With its own optimiser and rate, which need a few hundred steps."""
     changes = "batch_size:: 3, trainer+: { num_epochs: 1, checkpointer: null },"
     changes += "data_loader+: { batches_per_epoch: 700 }," + CHANGES.get(name, "")
-    _, metrics = train(name, tmp_path, small_dataset, changes, DANCE_PRESET="paper")
-    assert metrics["validation_accuracy"] > 0.7  # Chance is 1 in 7.
+    _, metrics = train(name, tmp_path, cue_dataset, changes, DANCE_PRESET="paper")
+    assert metrics["validation_accuracy"] > LEARNED
 
 
 def test_the_preset_of_decomposable_attention_is_the_papers():

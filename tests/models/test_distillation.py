@@ -60,18 +60,16 @@ def test_the_loss_mixes_the_weighted_gold_part_and_the_softened_teachers_part():
 @pytest.mark.slow
 @pytest.mark.parametrize("config", ["cnn", "ngrams"])
 def test_a_student_learns_from_its_teacher_when_the_gold_labels_are_wrong(
-    tmp_path, small_dataset, config
+    tmp_path, cue_dataset, config
 ):
     vocabulary = "vocabulary+: { min_samples: 1 },"
-    train(
-        "ngrams", tmp_path / "teacher", small_dataset, vocabulary + "trainer+: { patience: null }"
-    )
-    pairs = read_pairs(f"{small_dataset}/train")
-    data = shutil.copytree(small_dataset, tmp_path / "data")
-    shifted = [(p.first, p.second, pairs[n - 3].label) for n, p in enumerate(pairs)]
+    train("ngrams", tmp_path / "teacher", cue_dataset, vocabulary + "trainer+: { patience: null }")
+    pairs = read_pairs(f"{cue_dataset}/train")
+    data = shutil.copytree(cue_dataset, tmp_path / "data")
+    shifted = [(p.first, p.second, pairs[n - 1].label) for n, p in enumerate(pairs)]
     write_pairs(data / "train.jsonl", shifted)
     changes = f"teacher:: {json.dumps(str(tmp_path / 'teacher/model.tar.gz'))},"
-    changes += "model+: { teacher_weight: 1 }, trainer+: { num_epochs: 40, patience: null, "
+    changes += "model+: { teacher_weight: 1 }, trainer+: { num_epochs: 20, patience: null, "
     changes += "checkpointer: null, optimizer+: { lr: 0.003 } },"
     _, metrics = train(config, tmp_path / "student", data, changes + vocabulary * (config != "cnn"))
     assert metrics["best_validation_accuracy"] > 0.9
