@@ -3,4 +3,4 @@
 from pathlib import Path
 
 ESSAY = Path(__file__).with_name("essay.txt")
-"""Model-written, with 498 words. It never changes, so that figures from any release compare."""
+"""A model-written essay of 498 words. It never changes, so that releases can be compared."""

@@ -45,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     print(f"PyTorch {torch.__version__} on {device}, {torch.get_num_threads()} threads")
     for name in arguments.only:
         if name in _MEASURES:
-            # Progress bars are still drawn, and paid for, but not shown.
+            # Progress bars are hidden but still drawn, so their cost is included.
             with Path(os.devnull).open("w") as nowhere, redirect_stderr(nowhere):
                 _MEASURES[name](settings)
         elif arguments.wikipedia:

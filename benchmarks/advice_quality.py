@@ -1,4 +1,4 @@
-"""How often the advisor speaks in edited prose, and how many planted faults it finds."""
+"""Measures how often the advisor flags edited prose, and how many planted faults it finds."""
 
 import random
 import re
@@ -19,7 +19,7 @@ from dance_plugins.text.segmentation import sentence_spans
 from research.recipes.documents import paragraphs, sites_of
 
 _PARAGRAPHS = {"wikipedia": 350, "novels": 100}
-# What is swapped in: one common word of each relation that can stand there.
+# The replacements: one common word of each relation that is grammatical in that position.
 _SWAPS = {
     "between": ("and", "but", "so", "because", "if", "when"),
     "fronted": ("although", "because", "if", "when"),
@@ -40,7 +40,7 @@ class Connective(NamedTuple):
 
 
 def connectives_of(text: str) -> list[Connective]:
-    """Those that the advisor finds and those that the miner finds, so that a miss counts."""
+    """Return the connectives that the advisor or the miner finds, so the advisor's misses count."""
     found = {}
     for start, end in sentence_spans(text):
         if start and (mention := opening_connective(text[start:end])):
@@ -61,7 +61,7 @@ def connectives_of(text: str) -> list[Connective]:
 
 
 def swap(text: str, connective: Connective, word: str) -> tuple[str, int]:
-    """Put `word` in, punctuated as it usually is. Return the text, and where the word starts."""
+    """Insert `word` with its usual punctuation. Return the new text and the word's offset."""
     before, after = text[: connective.start], text[connective.end :]
     if connective.position == "opening":
         after = "," + after.removeprefix(",")
@@ -72,7 +72,7 @@ def swap(text: str, connective: Connective, word: str) -> tuple[str, int]:
 
 
 def swapped(text: str) -> tuple[str, int, Connective] | None:
-    """The paragraph with one connective changed to one of another relation, and its place."""
+    """Replace one connective with one of another relation. Return the text, offset and original."""
     if not (connectives := connectives_of(text)):
         return None
     draw = random.Random(text)

@@ -1,4 +1,4 @@
-"""This checkout's speed over another's, in turn in one run. Each runs in its own `.venv`.
+"""Compare this checkout's speed with another's, alternating in one run. Each uses its `.venv`.
 
 python -m benchmarks.baseline OTHER_CHECKOUT training mining advice
 """

@@ -1,4 +1,4 @@
-"""What AllenNLP's commands and the readers add to the bare work."""
+"""Measures the overhead of AllenNLP's commands and of the readers."""
 
 import json
 import os
@@ -84,7 +84,7 @@ def batching(settings: Settings) -> None:
 
 
 def prediction(settings: Settings) -> None:
-    """From a file to a file, explanations included, against spaCy alone and ready tensors."""
+    """Time prediction from file to file, with explanations, against parsing and a forward pass."""
     pairs = read_pairs(f"{settings.dataset}/train")[: min(settings.pairs, _MAX_PREDICTIONS)]
     with tempfile.TemporaryDirectory() as folder:
         config = load_config("dance_ga", settings)

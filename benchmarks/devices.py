@@ -36,7 +36,7 @@ _TOLERANCE = 0.01
 
 
 def check_config(name: str, device: int, mixed: bool, folder: Path) -> tuple[float, float]:
-    """Return the pairs a second, and the largest gap between its answers and the CPU's."""
+    """Return the pairs per second, and the largest difference from the CPU's probabilities."""
     size = _PAIRS_ON_A_CPU if device == CPU else len(read_pairs("sample/train"))
     overrides = {
         "train_data_path": {"path": "sample/train", "sample": size},
@@ -78,7 +78,7 @@ def check_config(name: str, device: int, mixed: bool, folder: Path) -> tuple[flo
 
 
 def check_commands(device: int, folder: Path) -> None:
-    """The real commands, and a grid of two jobs. Distributed training takes two GPUs, or CPUs."""
+    """Run the real commands and a grid of two jobs. Distributed training needs two devices."""
     (folder / ".allennlp_plugins").write_text("dance_plugins.plugin\n", encoding="utf-8")
     short = f"(import {json.dumps(config_path('dance_ga'))}) {{ trainer+: {{ num_epochs: 1 }} }}"
     (folder / "short.jsonnet").write_text(short, encoding="utf-8")
@@ -111,7 +111,7 @@ def check_commands(device: int, folder: Path) -> None:
 
 
 def check_shipped_models(device: int) -> None:
-    """The archives on `device`, int8 ones included, against their exports on the CPU."""
+    """Compare the shipped archives on `device` with their exports on the CPU."""
     text = "I like summer it is warm. We stayed in because it was raining."
     answers = [
         (

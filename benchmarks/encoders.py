@@ -57,7 +57,7 @@ def anchor_gcn(settings: Settings) -> None:
 
 
 def _batches(config: str, settings: Settings) -> tuple[list[Batch], Any]:
-    """What the encoder of a config gets in training, and the vocabulary."""
+    """Return the inputs of a config's encoder during training, and the vocabulary."""
     with tempfile.TemporaryDirectory() as folder:
         run: Any = build_run(load_config(config, settings), folder)
     batches = []
@@ -73,7 +73,7 @@ def _passes(encoder: Callable[..., Tensor], batches: Sequence[tuple]) -> Callabl
 
 
 def _forest(words: Tensor, mask: Tensor, graph: dict[str, Tensor]) -> tuple[Tensor, ...]:
-    """A batch in the package's form, with its order worked out beforehand and not timed."""
+    """Convert a batch for `pytorch-tree-lstm`, whose evaluation order is computed untimed."""
     starts = mask.sum(1).cumsum(0) - mask.sum(1)
     heads = (graph["heads"] + starts.unsqueeze(1))[mask].tolist()
     roots = [word for word, head in enumerate(heads) if head == word]

@@ -1,4 +1,4 @@
-"""The finder against people's annotation, in DISRPT's `.tok` files. A span must match exactly."""
+"""Scores the finder against the annotation in DISRPT's `.tok` files. Spans must match exactly."""
 
 import argparse
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from dance_plugins.storage.reading import open_text
 
 
 def read_documents(path: Path) -> Iterator[tuple[list[str], set[tuple[int, int]]]]:
-    """Each document's tokens and connectives, less those from Reddit, whose text is blanked."""
+    """Yield each document's tokens and connectives, except for Reddit's, whose text is blanked."""
     with open_text(path) as file:
         documents = file.read().split("# newdoc")[1:]
     for header, *lines in map(str.splitlines, documents):

@@ -1,4 +1,4 @@
-"""Timing two ways to do one job, in turn, so that the machine's noise hits both."""
+"""Times two implementations alternately, so that noise on the machine affects both."""
 
 import statistics
 import time
@@ -32,7 +32,7 @@ def _wait_for_device() -> None:
 def speed_ratios(
     ours: Callable[[], float], reference: Callable[[], float], rounds: int
 ) -> list[float]:
-    """Our speed over the reference's in each round. Both return their seconds; one run warms up."""
+    """Return the speed ratio of each round, after a warm-up. Each function returns seconds."""
     ours(), reference()
     ratios = []
     for round_ in range(rounds):

@@ -67,7 +67,7 @@ def count_waits(work: Callable[[], object]) -> Counter[str]:
 
 
 def waits_in_a_step(config: Params) -> Counter[str]:
-    """Those of the second training step: the model, clipping, the optimizer and the metrics."""
+    """Count the waits in the second training step: model, clipping, optimizer and metrics."""
     with tempfile.TemporaryDirectory() as folder:
         trainer: Any = build_run(config, folder).trainer
         model, batch = trainer.model.train(), next(iter(trainer.data_loader))

@@ -1,4 +1,4 @@
-// The tries behind the settings of models.libsonnet. Run it with --validation-only.
+// The search for the hyperparameters in models.libsonnet. Run it with --validation-only.
 local models = import 'models.libsonnet';
 
 local tries = {
@@ -29,7 +29,7 @@ local desse = {
     for name in std.objectFields(models.over_transformer)
     for try in std.objectFields(remedies)
   } + {
-    // The anchor graph's first try is `dance_ga_transformer` in papers.jsonnet.
+    // The anchor graph's default setting is `dance_ga_transformer` in papers.jsonnet.
     'pooled_transformer-a': models.over_transformer.pooled_transformer,
   },
 };

@@ -3,6 +3,7 @@
 import io
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import given, settings
@@ -12,8 +13,8 @@ from dance_plugins import DanceError
 from dance_plugins.corpora.rows import Layout, parse_rows
 from dance_plugins.discourse.mentions import find_mentions
 from dance_plugins.mining.passages import split_passages
-from dance_plugins.text.collections import read_documents
 from dance_plugins.text.essay import Essay
+from dance_plugins.text.files import stream_paragraphs
 from tests.advising import sure_advisor
 
 PIECES = [
@@ -48,9 +49,10 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 
 
 def read_everything(text):
-    for name in ("a.txt", "a.html", "a.jsonl"):
-        with suppress(DanceError):
-            list(read_documents(io.StringIO(text), Path(name), name, lambda _: None))
+    for name in ("a.txt", "a.html", "a.jsonl", "a.tex"):
+        with suppress(DanceError), TemporaryDirectory() as folder:
+            (path := Path(folder, name)).write_bytes(text.encode())
+            list(stream_paragraphs(path, name, lambda _: None))
     with suppress(DanceError):
         list(parse_rows(io.StringIO(text, None), "a.csv", Layout()))
     list(find_mentions(text))

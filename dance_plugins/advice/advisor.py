@@ -1,4 +1,4 @@
-"""The advisor: it applies the rules to each paragraph, and turns their findings into advice."""
+"""The advisor, which applies the rules to each paragraph and turns their findings into advice."""
 
 import os
 from bisect import bisect_left
@@ -113,7 +113,7 @@ class Advisor:
 def _findings(
     paragraph: AnalysedParagraph, rules: Sequence[Rule]
 ) -> Iterator[tuple[Rule, Finding]]:
-    """Yield the findings that are sure enough, unless they touch an earlier one or its edits."""
+    """Yield the confident findings, except those that touch an earlier finding or its edits."""
     taken: list[tuple[int, int]] = []
     for rule in rules:
         for finding in rule.find(paragraph):
@@ -155,7 +155,7 @@ def _advice(essay: Essay, rule: Rule, finding: Finding) -> Advice:
 
 
 def _extent(text: str, finding: Finding) -> tuple[int, int]:
-    """The sentence, with any neighbour that an edit reaches, and the markup around them."""
+    """Return the span of the sentence, with its markup and any neighbour that an edit changes."""
     sentence = finding.sentence
     start, end = sentence.prose.offsets[0], sentence.prose.ends[-1]
     if sentence.previous and any(choice.edit.start < start for choice in finding.choices):

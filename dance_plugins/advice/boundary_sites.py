@@ -1,4 +1,4 @@
-"""The link from one sentence to the next: an opening connective, or the lack of one."""
+"""Finds the sites between sentences: an opening connective, or a place where one could stand."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def _are_prose(previous: Prose, parsed: Parsed) -> bool:
 
 
 def _opens_with_link(text: str) -> bool:
-    """A sentence that opens with "When B," has no link to the one before it yet."""
+    """Return whether a sentence opens with a link to the previous one. "When B," is not one."""
     return not _SUBORDINATOR.match(text) and may_open_with_connective(text)
 
 

@@ -1,7 +1,7 @@
-"""The connectives that join two clauses of a sentence, and what else could stand there.
+"""Finds the connectives between two clauses of a sentence, and the words that could replace them.
 
-The miner drops every doubtful pair. Here the aim is to miss few, so the finder needs only a
-clause on each side, and the sides are all of the sentence before and after the connective.
+The miner favours precision and drops every doubtful pair. This module favours recall: it only
+requires a clause on each side, and each side is the rest of the sentence.
 """
 
 from __future__ import annotations
@@ -30,7 +30,7 @@ from dance_plugins.text.word_lists import words
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
-# "And yet", "but rather": the two words are one connective.
+# In "and yet" or "but rather", the two words form one connective.
 _SECOND_WORDS = words(
     """so yet then therefore thus consequently hence nevertheless however also rather instead still
     that not nor neither though although only even whether"""
@@ -71,7 +71,7 @@ def clause_sites(parsed: Parsed) -> Iterator[Site]:
 
 
 def _can_be_swapped(connection: Connection) -> bool:
-    """Whether another word alone would be grammatical in its place."""
+    """Return whether replacing the connective, and nothing else, keeps the sentence grammatical."""
     words, verb, subject = connection.words, connection.verb, subject_of(connection.verb)
     if connection.label not in SENSES[CLAUSES] or not heads_clause(verb) or subject is None:
         return False
@@ -94,7 +94,7 @@ def _halves(connection: Connection) -> tuple[str, str] | None:
     before = doc[: connection.words.start]
     if not any(heads_clause(token) or heads_command(token) for token in before):
         return None
-    # "It is when B", and "A and because B", where the clause is no longer A's own.
+    # In "It is when B" and "A and because B", the clause B does not modify what precedes it.
     is_bound = before[-1].lower_ in (*COORDINATORS, *SUBORDINATORS, *_BINDING)
     if connection.position == Position.SUBORDINATOR and is_bound:
         return None
@@ -131,7 +131,7 @@ def _offers(connective: Span, verb: Token, label: str) -> Sequence[str]:
 
 
 def _edit(essay: str, sentence: Prose, connective: Span, offer: str, fronted: bool) -> Edit:
-    """Put `offer` in place of `connective`, with the comma that it takes. Spaces stay."""
+    """Replace `connective` with `offer`, adjusting the comma before it and keeping the spaces."""
     start, end = sentence.span(connective.start_char, connective.end_char)
     word = in_case_of(connective.text, offer)
     if fronted:
@@ -157,7 +157,7 @@ def _ends_in_pause(text: str) -> bool:
 
 
 def _closes_aside(comma: Token) -> bool:
-    """As in "She met Tom, the baker, and they left", where the comma has to stay."""
+    """Return whether a comma closes an aside, as in "She met Tom, the baker, and they left"."""
     word = comma.nbor(-1)
     for head in (word, *word.ancestors):
         edge = head.left_edge

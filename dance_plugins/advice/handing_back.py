@@ -1,4 +1,4 @@
-"""What a teacher hands back: a Word document with comments, a page to print, a class's table."""
+"""Writes what a teacher hands back: a commented Word document or page, and the class table."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ def suffix_for(essay: Essay) -> str:
 
 
 def commented(essay: Essay, review: Review, title: str) -> bytes:
-    """The file, of the kind that `suffix_for` names."""
+    """Return the content of the commented essay, in the format that `suffix_for` names."""
     review = replace(review, advice=_explained_once(review.advice))
     if isinstance(essay.document, WordDocument):
         comments = [Comment(*_words_of(a, essay.text), _comment(a)) for a in review.advice]
@@ -29,7 +29,7 @@ def commented(essay: Essay, review: Review, title: str) -> bytes:
 
 
 def _explained_once(advice: Sequence[Advice]) -> list[Advice]:
-    """Of many pieces that have one explanation, only the first keeps it."""
+    """Keep a repeated explanation in the first piece of advice, and refer to it in the others."""
     pieces = list(advice)
     for group in groups(advice):
         for count, number in enumerate(group[1:], 2):
@@ -40,7 +40,7 @@ def _explained_once(advice: Sequence[Advice]) -> list[Advice]:
 
 
 def _words_of(advice: Advice, text: str) -> tuple[int, int]:
-    """A gap or a comma is too small to see, so the comment takes in the word next to it."""
+    """Return the span to highlight. A gap or a comma is extended to the adjacent word."""
     start, end = advice.start, advice.end
     if start == end:
         while end < len(text) and not text[end].isspace() and text[end] != "<":
@@ -56,7 +56,7 @@ def _comment(advice: Advice) -> list[str]:
 
 
 def _page(essay: Essay, review: Review, title: str) -> str:
-    """Each paragraph is followed by its advice, so that both are on one sheet."""
+    """Render a printable page, on which each paragraph is followed by its advice."""
     text, parts, done = essay.text, [], 0
     waiting = list(enumerate(review.advice, 1))[::-1]
     show, is_html = essay.document.readable, isinstance(essay.document, HtmlDocument)
@@ -83,9 +83,9 @@ def _page(essay: Essay, review: Review, title: str) -> str:
 def class_table(
     reviews: Mapping[str, Review], earlier: Sequence[Mapping[str, Any]] = ()
 ) -> list[list[object]]:
-    """A row for each essay, with its number of pieces of advice by rule.
+    """Return a table with a row for each essay and its number of pieces of advice by rule.
 
-    `earlier` are the rows of a previous table. Those of other essays are kept.
+    `earlier` holds the rows of a previous table. Its rows for other essays are kept.
     """
     rows = {row["essay"]: row for row in earlier}
     for name, review in reviews.items():

@@ -1,4 +1,4 @@
-"""The best ways to link two sentences, as one sentence or as two."""
+"""Finds the best ways to link two sentences, either as one sentence or as two."""
 
 import re
 from collections import defaultdict
@@ -21,8 +21,8 @@ from dance_plugins.text.language import NOT_ENGLISH, is_foreign
 from dance_plugins.text.word_lists import words
 from dance_plugins.text.wrapping import ends_sentence
 
-# Two sentences need no link if one is no more probable than anywhere, and no relation between
-# them as clauses is clear.
+# Two sentences need a link if the sentence model gives links at least the first probability, or if
+# the clause model gives one relation at least the second.
 _LEAST_LINK_PROBABILITY = 0.1
 _CLEAR_CLAUSE_RELATION = 0.5
 _MOST_OPENERS = 5
@@ -34,7 +34,7 @@ _OFFERED = {
 
 
 def join_sentences(first: str, second: str, scorers: Mapping[str, Scorer]) -> Joining:
-    """A link's probability is that of its relation given some link, averaged over the models."""
+    """Rank links by the probability of their relation given any link, averaged over the models."""
     first, second = (_tidy(*side) for side in (("first", first), ("second", second)))
     if is_foreign(f"{first} {second}"):
         raise DanceError(NOT_ENGLISH)
@@ -76,9 +76,9 @@ def join_sentences(first: str, second: str, scorers: Mapping[str, Scorer]) -> Jo
 
 
 def _without_links(sentence: str) -> str:
-    """The sentence as it goes on after a connective, without any that it opens with.
+    """Remove the opening connectives of a sentence, and case it to follow a new connective.
 
-    "When B, A" becomes "A when B", since its connective must stay and cannot come second.
+    "When B, A" becomes "A when B", because its connective must stay and cannot follow another.
     """
     for _ in range(_MOST_OPENERS):
         with borrowed_parser() as nlp:
@@ -106,7 +106,7 @@ def _without_links(sentence: str) -> str:
 
 
 def _surely_links(sentence: str, mention: Mention) -> bool:
-    """For where the parse finds no connective. "So many" and "However long" are none."""
+    """Recognize an opener that the parser missed. "So many" and "However long" are not openers."""
     is_set_off = sentence[mention.end : mention.end + 1] == ","
     return mention.label in _ONLY_LINKS or (is_set_off and may_open_with_connective(sentence))
 
@@ -121,6 +121,6 @@ def _tidy(name: str, sentence: str) -> str:
 def _rewrite(first: str, label: str, second: str, unit: str) -> str:
     if unit == SENTENCES:
         return f"{first} {capitalize(label)}, {second}"
-    # The stop of "in the U.S." belongs to the word too.
+    # The full stop of "in the U.S." is also part of the abbreviation, so it stays.
     clause = first if re.search(r"\b(?:\w\.\w|etc)\.$", first) else first[:-1]
     return f"{clause}{',' if CONNECTIVES[label].comma_before else ''} {label} {second}"

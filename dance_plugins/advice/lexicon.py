@@ -1,4 +1,4 @@
-"""The inventory's connectives, as the two kinds of model see them."""
+"""The connectives of the inventory that the clause and sentence models judge and offer."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ from dance_plugins.discourse.inventory import (
 
 CLAUSES, SENTENCES = "clauses", "sentences"
 LABELS = {CLAUSES: label_set("advice"), SENTENCES: label_set("malmi")}
-"""Those of the default models."""
+"""The labels of the default models."""
 
 
 def _judged(labels: tuple[str, ...], unit: str) -> dict[str, tuple[str, ...]]:
@@ -34,7 +34,7 @@ OFFERED_SUBORDINATORS = tuple(label for label in SUBORDINATORS if label in _OFFE
 OFFERED_OPENERS = tuple(k for k in OPENERS if k in _OFFERED and k not in COORDINATORS)
 PARENTHETICALS = tuple(k for k in labels_at(Position.PARENTHETICAL) if k in SENSES[SENTENCES])
 
-# What each relation says, for messages.
+# The description of each relation in messages.
 MEANINGS = {
     "addition": "adds a further point",
     "alternative": "gives an alternative",

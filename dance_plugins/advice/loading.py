@@ -1,4 +1,4 @@
-"""Making an advisor from the shipped models, or from any trained ones."""
+"""Loads an advisor with the shipped models or with the user's own."""
 
 import logging
 import os
@@ -63,7 +63,7 @@ def _shipped_tagger(cuda_device: int | None) -> Tagger:
 def _load_archives(
     archives: Sequence[str | os.PathLike[str]], cuda_device: int | None
 ) -> tuple[dict[str, Scorer], Tagger | None]:
-    """A connective model judges clauses or sentences, whichever more of its labels belong to."""
+    """Load archives, assigning each connective model to the unit that has most of its labels."""
     loaded: dict[str, Any] = {}
     for archive in archives:
         predictor = load_predictor(archive, cuda_device=cuda_device)

@@ -1,4 +1,4 @@
-"""A paragraph with all that the rules read. Each part is computed once, and only on demand."""
+"""The analysis of a paragraph that all rules share. Each part is computed on first use."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -45,7 +45,7 @@ class AnalysedParagraph:
     eagerness: str
     parser: PrivateParser
     check: Callable[[], object]
-    """Is called before each run of a model, and may raise to stop the work."""
+    """A callback that is called before each run of a model. It may raise to stop the work."""
     crowded: list[Sentence] = field(default_factory=list)
     """The sentences that have too many connectives to be judged."""
 
@@ -70,17 +70,17 @@ class AnalysedParagraph:
         return self.tags_of(self.prose.text)
 
     def tags_of(self, text: str) -> Tags:
-        """The tagger's scores for any text, such as a sentence with a repair made."""
+        """Return the tagger's scores for any text, such as a repaired sentence."""
         assert self.models.tagger is not None, "the rule must declare needs_tagger"
         return self.models.tagger.tag(text, self.check)
 
     def connectives_for(self, unit: str, pair: Pair) -> Probabilities | None:
-        """The probability of each connective between two sides, if there is a model for `unit`."""
+        """Return the probability of each connective, or None if there is no model for `unit`."""
         self.check()
         return self.models.scorers[unit].score(pair) if unit in self.models.scorers else None
 
     def shape(self, stretch: str) -> Shape:
-        """What some words of the paragraph are when they stand alone."""
+        """Classify a stretch of the paragraph by parsing it as a sentence of its own."""
         if not (words := stretch.strip(" ,;:.!")):
             return Shape.OTHER
         stop = "" if words.endswith("?") else "."

@@ -1,4 +1,4 @@
-"""Advice in words, for a terminal, a comment or a page."""
+"""Formats advice as text for a terminal, a comment or a page."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -8,13 +8,13 @@ from dance_plugins.errors import printable
 
 _MOST_LEANED_ON = 3
 _FEWEST_USES = 3
-# From this many pieces on, an explanation that they share is given only once.
+# An explanation that at least this many pieces share is given only once.
 _MANY = 3
 CAVEAT = "It checks links between clauses and sentences, and can miss faults."
 
 
 def plain(text: str) -> str:
-    """One line, with nothing that a terminal would take for a command."""
+    """Return `text` on one line, without the control characters that a terminal would interpret."""
     return printable(" ".join(text.split()))
 
 
@@ -28,7 +28,7 @@ def describe_review(name: str, review: Review) -> str:
 
 
 def groups(advice: Sequence[Advice]) -> list[list[int]]:
-    """The positions of the pieces that are explained together, in the order of the text."""
+    """Return the indices of the pieces that are explained together, in the order of the text."""
     alike = defaultdict(list)
     for number, piece in enumerate(advice):
         alike[piece.rule, piece.message].append(number)
@@ -58,7 +58,7 @@ def choices(advice: Advice) -> list[str]:
 
 
 def overview(review: Review) -> list[str]:
-    """How much was read, and which connectives the essay leans on."""
+    """Describe how much of the essay was read, and which connectives it uses most."""
     total = review.words_read + review.left_alone.total()
     left = ", ".join(
         f"{count:,} in {kind}" for kind, count in review.left_alone.most_common() if count
@@ -99,7 +99,7 @@ def connective_table(reviews: Sequence[Review]) -> list[list[str]]:
 
 
 def fault_table(reviews: Sequence[Review]) -> list[list[str]]:
-    """The kinds of fault in a class's essays, the commonest first."""
+    """Count the kinds of fault in a class's essays, with the most common first."""
     places = Counter(advice.rule for review in reviews for advice in review.advice)
     essays = Counter(rule for review in reviews for rule in {a.rule for a in review.advice})
     rows = [[rule, f"{count:,}", f"{essays[rule]:,}"] for rule, count in places.most_common()]

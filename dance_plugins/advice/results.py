@@ -9,7 +9,7 @@ ADVICE_FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class Edit:
-    """Put `text` in place of the characters from `start` up to `end`."""
+    """A replacement of the characters from `start` up to `end` with `text`."""
 
     start: int
     end: int
@@ -22,14 +22,14 @@ class Edit:
 @dataclass(frozen=True)
 class Suggestion:
     connective: str
-    """In lower case, or `none` for no connective."""
+    """The connective in lower case, or `none` if the suggestion has no connective."""
     relation: str | None
     probability: float
     rewrite: str
     """The whole sentence, with the edit made."""
     edit: Edit
     title: str = ""
-    """What the choice is, for people: the connective, or "a full stop"."""
+    """A short description for display: the connective, or a phrase such as "a full stop"."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Advice:
     """`replace`, `insert` or `remove`."""
     start: int
     end: int
-    """The place of the words or mark at fault. For an insert, both are the sentence's start."""
+    """With `start`, the span of the faulty words or mark. For an insertion, the two are equal."""
     line: int
     column: int
     observed: str | None
@@ -48,7 +48,7 @@ class Advice:
     sureness: str = ""
     """`very likely`, `likely` or `possible`."""
     sentence: str = ""
-    """The text of which each `rewrite` is a new version."""
+    """The original text, which each suggestion's `rewrite` replaces."""
     previous: str | None = None
     """The sentence before, if the advice is about the link to it."""
 
@@ -60,16 +60,16 @@ class Advice:
 class Review:
     advice: list[Advice] = field(default_factory=list)
     used: Counter[str] = field(default_factory=Counter)
-    """Every connective of the essay."""
+    """The number of uses of each connective in the essay."""
     questioned: Counter[str] = field(default_factory=Counter)
-    """Those that the model would change or remove."""
+    """The connectives that the model would change or remove."""
     notes: list[str] = field(default_factory=list)
-    """The prose that could not be judged, each with its line."""
+    """A message, with a line number, for each passage that could not be judged."""
     rules: list[str] = field(default_factory=list)
-    """What was checked."""
+    """The names of the rules that were applied."""
     words_read: int = 0
     left_alone: Counter[str] = field(default_factory=Counter)
-    """The other words, by what they are in."""
+    """The number of words that were not read, by kind of passage, such as quotations."""
     mended: Counter[str] = field(default_factory=Counter)
     """The pieces of advice that have been accepted, by rule. A class's table counts them too."""
 
@@ -80,11 +80,11 @@ class Link:
     relation: str
     probability: float
     rewrite: str
-    """Both sentences, linked."""
+    """The two sentences with the link between them."""
 
 
 @dataclass(frozen=True)
 class Joining:
     needs_link: bool
     links: list[Link]
-    """The best ways to link the sentences, each of another relation, needed or not."""
+    """The best links, each with a different relation. They are given even if none is needed."""

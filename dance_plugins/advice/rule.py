@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 LEVELS = CAUTIOUS, NORMAL, EAGER = ("cautious", "normal", "eager")
 SURENESS = dict(zip(LEVELS, ("very likely", "likely", "possible"), strict=True))
-"""The word for advice that each level of eagerness is the first to give."""
+"""Maps each level of eagerness to the confidence of the advice that it adds."""
 
 
 def reaches(eagerness: str, level: str) -> bool:
@@ -38,19 +38,19 @@ class Finding:
     sentence: Sentence
     message: str
     choices: Sequence[Choice]
-    """The best comes first. A finding without any is not reported."""
+    """The repairs, with the best first. A finding without repairs is not reported."""
     level: str = CAUTIOUS
     """The lowest eagerness at which the rule is sure enough."""
     kind: str = "replace"
     links_back: bool = False
-    """Whether it is about the link to the sentence before."""
+    """Whether the finding concerns the link to the previous sentence."""
     questioned: str | None = None
-    """The label of a connective that the model doubts, however the essay spells or breaks it."""
+    """The inventory's label for a connective that the model doubts."""
     covers: Stretch | None = None
     """A stretch that this fault makes hard to judge, so that later rules leave it alone."""
 
     def reach(self) -> Stretch:
-        """The stretch that holds the place and every edit."""
+        """Return the smallest stretch that contains the fault and all of its edits."""
         edits = (at for choice in self.choices for at in (choice.edit.start, choice.edit.end))
         edges = [*self.span, *edits, *(self.covers or ())]
         return min(edges), max(edges)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
 
 Change = tuple[Prose, int, int, str]
-"""Put the text in place of a stretch of the prose."""
+"""A replacement in a stretch of prose: the prose, the start, the end and the new text."""
 
 
 @dataclass(frozen=True)
@@ -45,16 +45,16 @@ class Parsed:
         return bool(self.prose.protected[word.idx])
 
     def matches(self, pattern: re.Pattern[str]) -> list[Span]:
-        """The matches that are whole words, with more words after them."""
+        """Return the matches that consist of whole words and are followed by more words."""
         spans = (self.doc.char_span(*match.span()) for match in pattern.finditer(self.prose.text))
         return [words for words in spans if words is not None and words.end < len(self.doc)]
 
     def until_pause(self, words: Span) -> str:
-        """The text after `words`, up to the next comma or stronger mark."""
+        """Return the text after `words`, up to the next comma or stronger punctuation mark."""
         return re.split(r" ?[,;:—]|[.!]$", self.prose.text[words.end_char :].lstrip())[0]
 
     def swaps(self, words: Span, *offers: str, after: str = "") -> list[Choice]:
-        """The choices that put each of `offers`, and then `after`, in place of `words`."""
+        """Return the choices that replace `words` with each of `offers` followed by `after`."""
         changes = ((k, self.change(words, in_case_of(words.text, k) + after)) for k in offers)
         return [choice for k, change in changes for choice in self.choice(k, change, connective=k)]
 
@@ -62,13 +62,13 @@ class Parsed:
         return self.prose, words.start_char, words.end_char, text
 
     def lowered(self, word: Token) -> str:
-        """The first letter of `word`, once it no longer opens a sentence."""
+        """Return the first letter of `word` as it is written in the middle of a sentence."""
         near = f"{self.sentence.before} {self.prose.text} {self.sentence.after}"
         is_name = re.search(rf"[a-z,] {re.escape(word.text)}\b", near) and word.tag_.startswith("N")
         return word.text[0] if is_name else in_mid_sentence(word)
 
     def edit(self, *changes: Change) -> Edit | None:
-        """One edit for changes in the order of the text, or None if one would damage markup."""
+        """Merge changes, given in text order, into one edit. Return None if one damages markup."""
         changes = tuple(c for c in changes if c[0].text[c[1] : c[2]] != c[3])
         if not changes or not all(prose.is_editable(a, b) for prose, a, b, _ in changes):
             return None
@@ -80,6 +80,6 @@ class Parsed:
         return Edit(spans[0][0], done, text)
 
     def choice(self, title: str, *changes: Change, connective: str = NO_CONNECTIVE) -> list[Choice]:
-        """The choice, if it can be made."""
+        """Return a list with the choice, or an empty list if the changes cannot be made."""
         edit = self.edit(*changes)
         return [] if edit is None else [Choice(title, edit, connective)]

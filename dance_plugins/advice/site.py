@@ -8,7 +8,7 @@ from dance_plugins.corpora.pair import Pair
 from dance_plugins.text.document import Stretch
 from dance_plugins.text.essay import Sentence
 
-# How much of each side a model reads. The words next to the connective matter most.
+# The number of characters that a model reads on each side of the connective.
 SIDE_CHARACTERS = 400
 
 
@@ -22,13 +22,13 @@ class Site:
     span: Stretch
     sentence: Sentence
     pair: Pair
-    """What a model reads. The sides hold neither the connective nor its comma."""
+    """The model's input. The sides contain neither the connective nor its comma."""
     edits: Mapping[str, Edit]
-    """For each connective that is grammatical here, the edit that puts it in; `none` removes."""
+    """The edit that inserts each connective that is grammatical here, or removes it for `none`."""
     fronted: bool = False
-    """Whether it is written "OBSERVED second, first", which only a subordinator can be."""
+    """Whether the order is "OBSERVED second, first", which requires a subordinator."""
     links_back: bool = False
-    """Whether its first side is the sentence before."""
+    """Whether the first side is the previous sentence."""
 
 
 def nearest_words(first: str, second: str) -> tuple[str, str]:
@@ -42,7 +42,7 @@ def nearest_words(first: str, second: str) -> tuple[str, str]:
 
 
 def clause_pair(sentence: Sentence, sides: tuple[str, str], start: int, end: int) -> Pair:
-    """Two clauses, with their sentence as it is written around the stretch between them."""
+    """Return the pair of two clauses, with the original sentence and the text around it."""
     text = sentence.prose.text
     left, right = max(0, start - SIDE_CHARACTERS), end + SIDE_CHARACTERS
     before, after = "" if left else sentence.before, "" if right < len(text) else sentence.after

@@ -33,10 +33,10 @@ _SAMPLE_TEXT = "It rained, so we left. The bus was late because the road was wet
 
 
 class _Graph(nn.Module):
-    """A function of tensors, with the model whose weights it uses.
+    """Wraps a function of tensors as a module, with the parts of the model whose weights it uses.
 
-    Only the model's parts are registered. The model's own state leaves out frozen weights, which
-    would then be exported as constants. A head does not use its model's `encoder`.
+    The model itself is not registered, because its state leaves out frozen weights, which would
+    then be exported as constants. A head does not use its model's `encoder`.
     """
 
     def __init__(self, owner: nn.Module, function: Callable[..., Any]) -> None:
@@ -118,7 +118,7 @@ class _Exporter:
     def _trace(
         self, name: str, graph: _Graph, inputs: dict[str, Tensor], axes: dict[str, list[int]]
     ) -> None:
-        """`axes` are those that vary in size. Its keys beyond `inputs` name the outputs."""
+        """Export a graph. `axes` gives the dynamic axes of the inputs and names the outputs."""
         torch.onnx.export(
             graph.eval(),
             tuple(inputs.values()),
@@ -131,7 +131,7 @@ class _Exporter:
 
 
 def export(archives: Mapping[str, str], folder: Path) -> None:
-    """Write `folder` whole or not at all."""
+    """Export the archives to `folder` atomically."""
     scratch = folder.with_suffix(".partial")
     scratch.mkdir(parents=True)
     try:

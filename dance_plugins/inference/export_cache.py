@@ -20,12 +20,12 @@ from dance_plugins.storage.reading import checksum
 logger = logging.getLogger(__name__)
 
 MANIFEST = "manifest.json"
-# Raise it with any change to what `export` writes.
+# Increment this with any change to what `export` writes.
 _VERSION = 2
 
 
 def file_checksum(path: Path) -> int:
-    """CRC-32 finds damage as well as SHA-256 does, and is fast enough to run at every start."""
+    """Return a file's CRC-32, which detects damage and is fast enough to run at every start."""
     value = 0
     with path.open("rb") as file:
         while chunk := file.read(1 << 20):
@@ -38,7 +38,7 @@ def prepare(
 ) -> tuple[Path, dict[str, Any]]:
     """Return the folder of the exported `archives`, and the settings of each by name.
 
-    A missing or damaged export is made anew. That needs `megabytes` of room, and prints `notice`.
+    A missing or damaged export is rebuilt, which needs `megabytes` of space and prints `notice`.
     """
     identity = json.dumps([_VERSION, {name: checksum(path) for name, path in archives.items()}])
     folder = cache_dir() / f"exported-{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
@@ -78,7 +78,7 @@ def own_checksum(settings: Mapping[str, Any]) -> int:
 
 
 def _remove_leftovers(folder: Path) -> None:
-    """Remove a damaged export, those of killed processes, and those of version 1."""
+    """Remove damaged exports, unfinished exports of killed processes, and exports of version 1."""
     if folder.exists():
         logger.warning("%s is damaged, and is made anew", folder)
     shutil.rmtree(folder, ignore_errors=True)
@@ -93,7 +93,7 @@ def _remove_leftovers(folder: Path) -> None:
 
 
 def _export(archives: Mapping[str, Path], folder: Path) -> None:
-    """Run the export in a process of its own, which gives back the memory that PyTorch takes."""
+    """Run the export in a separate process, so that PyTorch's memory is released afterwards."""
     named = [f"{name}={path}" for name, path in archives.items()]
     command = [sys.executable, "-m", "dance_plugins.inference.export", str(folder), *named]
     try:

@@ -22,7 +22,7 @@ from dance_plugins.storage.bundled import pretrained_archive
 ENCODER, TOKENIZER = "encoder", "tokenizer.json"
 # The shipped models that need ModernBERT. They are exported together.
 ON_THE_TRANSFORMER = ("clauses", "sentences", "tagger", "annotator")
-# English prose stays well under this. It bounds what any other text can cost.
+# English prose stays well under this length, which bounds the cost of any other text.
 _MAX_PIECES = 384
 
 
@@ -47,7 +47,7 @@ class Export:
 
 
 def shipped_export(name: str) -> Export:
-    """The export that holds the shipped model `name`. The first call on a machine makes it."""
+    """Return the export that holds the shipped model `name`, creating it on first use."""
     return _export_in(cache_dir(), ON_THE_TRANSFORMER if name in ON_THE_TRANSFORMER else (name,))
 
 

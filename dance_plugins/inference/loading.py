@@ -1,4 +1,4 @@
-"""Loading an archive through AllenNLP."""
+"""Loads an archive through AllenNLP."""
 
 import os
 from typing import Any
@@ -41,5 +41,5 @@ def load_predictor(
 
 
 def shipped_calibration() -> dict[str, Any]:
-    """The calibration of each shipped model by name, and the adviser's `thresholds`."""
+    """Return the calibration of each shipped model by name, and the adviser's `thresholds`."""
     return read_stored(CALIBRATION_FILE, *CALIBRATION_FORMAT)

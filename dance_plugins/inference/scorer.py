@@ -1,4 +1,4 @@
-"""A trained model's probabilities for pairs, calibrated and remembered."""
+"""Computes, calibrates and caches a trained model's probabilities for pairs."""
 
 import hashlib
 import secrets
@@ -19,14 +19,14 @@ T = TypeVar("T")
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
-    """SciPy's would add half a second to every start."""
+    """Compute the softmax. Importing SciPy's version would add half a second to every start."""
     weights = np.exp(logits - logits.max())
     return weights / weights.sum()
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """Turns probabilities from balanced training into those of running text."""
+    """Corrects the probabilities of a model trained on balanced labels for running text."""
 
     temperature: float = 1.0
     biases: Mapping[str, float] = field(default_factory=dict)
@@ -38,7 +38,7 @@ class Calibration:
 
 
 class Model(Protocol):
-    """Threads may call it at once."""
+    """A connective model, which several threads may call at once."""
 
     @property
     def labels(self) -> Sequence[str]: ...
@@ -64,7 +64,7 @@ class PredictorModel:
 
 
 class Memory(Generic[T]):
-    """A model's latest answers. They are kept under a keyed hash of the input, never its text."""
+    """A cache of a model's latest results. It stores keyed hashes of the inputs, not text."""
 
     def __init__(self, size: int) -> None:
         self.computed = 0

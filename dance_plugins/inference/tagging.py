@@ -9,42 +9,42 @@ from dance_plugins.corpora.pieces import PieceSplitter
 from dance_plugins.faults.tags import TAGS, Tag
 from dance_plugins.inference.scorer import Memory
 
-# At about 3 KB each.
+# Each cached window takes about 3 KB.
 _REMEMBERED_WINDOWS = 10_000
 
 
 class TaggerModel(Protocol):
-    """Threads may call it at once."""
+    """A fault tagger, which several threads may call at once."""
 
     @property
     def splitter(self) -> PieceSplitter: ...
 
     def probabilities(self, ids: list[int]) -> np.ndarray:
-        """The (pieces, tags) probabilities of one window."""
+        """Return the probabilities for one window, with the shape (pieces, tags)."""
 
 
 class Tags:
     """The probability of each tag at each offset at which a word piece starts."""
 
     def __init__(self, starts: list[int], probabilities: np.ndarray) -> None:
-        # Where several pieces make one character, the first speaks for it.
+        # If several pieces encode one character, the first piece represents it.
         self._rows = dict(zip(starts[::-1], probabilities[::-1], strict=True))
 
     def at(self, offset: int, *tags: Tag) -> float:
-        """The probability that the word at `offset` has any of `tags`."""
+        """Return the probability that the word at `offset` has any of `tags`."""
         row = self._rows.get(offset)
         return 0.0 if row is None else float(sum(row[TAGS.index(tag)] for tag in tags))
 
 
 class Tagger:
-    """Tags a text window by window, and remembers the windows that it has seen."""
+    """Tags a text one window at a time, and caches the result of each window."""
 
     def __init__(self, model: TaggerModel) -> None:
         self.model = model
         self.memory: Memory[np.ndarray] = Memory(_REMEMBERED_WINDOWS)
 
     def tag(self, text: str, check: Callable[[], object] = lambda: None) -> Tags:
-        """`check` is called before each window, and may raise to stop the work."""
+        """Tag `text`. `check` is called before each window, and may raise to stop the work."""
         ids, starts = self.model.splitter.split(text)
         rows = [np.zeros((0, len(TAGS)))]
         for window in self.model.splitter.windows(ids):

@@ -1,4 +1,4 @@
-"""A pretrained masked language model's vector at a blank."""
+"""Encodes a blank with a pretrained masked language model."""
 
 from contextvars import ContextVar
 from typing import Any, Self
@@ -17,11 +17,12 @@ _BLANKS: ContextVar[tuple[Tensor, Tensor] | None] = ContextVar("blanks", default
 
 
 class BlankEncoder(nn.Module):
-    """Wraps a Hugging Face encoder, of which the top `trainable_layers` learn; None for all of it.
+    """Wraps a Hugging Face encoder, and returns its vector at the blank of each text.
 
-    Frozen weights are left out of the saved state, since they come with the pretrained model.
-    The output joins the states of the top `output_layers`. `int8` speeds up a frozen encoder.
-    `normalize_layers` is for a model such as ModernBERT, whose states grow from layer to layer.
+    The top `trainable_layers` layers are trained, or the whole encoder if it is None. Frozen
+    weights are left out of the saved state, since they come with the pretrained model. The output
+    concatenates the states of the top `output_layers` layers. `int8` speeds up a frozen encoder.
+    `normalize_layers` suits a model such as ModernBERT, whose states grow from layer to layer.
     """
 
     def __init__(
@@ -60,7 +61,7 @@ class BlankEncoder(nn.Module):
             quantize_transformer(transformer)
 
     def train(self, mode: bool = True) -> Self:
-        """A frozen encoder has no dropout, so that its vectors can be kept."""
+        """Set the mode. A frozen encoder never uses dropout, so that its vectors can be cached."""
         super().train(mode)
         self.transformer.train(mode and not self.frozen)
         return self
@@ -69,7 +70,7 @@ class BlankEncoder(nn.Module):
         """Map (batch, length) word pieces to the (batch, output_dim) vectors where `blank` is."""
         if not (self.frozen and ids.is_cpu):
             return self._encode(ids, mask, blank)
-        # On a CPU, small passes over rows of like length stay in its cache and need no padding.
+        # On a CPU, small passes over rows of similar length fit its cache and need little padding.
         lengths, order = mask.sum(dim=1).sort(descending=True)
         vectors, start = [], 0
         while start < len(order):
@@ -87,7 +88,7 @@ class BlankEncoder(nn.Module):
         return self.vectors_at(ids, mask, at_blank)
 
     def vectors_at(self, ids: Tensor, mask: Tensor, at_blank: tuple[Tensor, Tensor]) -> Tensor:
-        """`at_blank` holds the row and the position of each blank."""
+        """Encode a batch. `at_blank` holds the row and the position of each blank."""
         earlier = _BLANKS.set(at_blank)
         try:
             output = self.transformer(ids, attention_mask=mask.long(), output_hidden_states=True)

@@ -1,4 +1,4 @@
-"""Attend, compare, aggregate."""
+"""The three steps of decomposable attention: attend, compare and aggregate."""
 
 import torch
 from torch import Tensor, nn
@@ -7,7 +7,7 @@ from dance_plugins.nn.dropout import Dropout
 
 
 def normalized_layer(input_dim: int, hidden_dim: int, dropout: float) -> nn.Module:
-    """One hidden layer with layer normalisation, as in each of the three networks."""
+    """Return a hidden layer with layer normalization, as each of the three networks uses."""
     return nn.Sequential(
         Dropout(dropout), nn.Linear(input_dim, hidden_dim), nn.LayerNorm(hidden_dim), nn.ReLU()
     )

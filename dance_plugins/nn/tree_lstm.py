@@ -1,4 +1,4 @@
-"""The child-sum Tree-LSTM, a whole batch at a time."""
+"""The child-sum Tree-LSTM, which processes one level of a whole batch of trees at a time."""
 
 import torch
 from torch import Tensor, nn
@@ -33,7 +33,7 @@ class ChildSumTreeLstm(nn.Module):
         schedule = schedule_trees(heads, depths, mask)
         words = words.flatten(0, 1)
 
-        # All that depends on a word alone is done once for the batch, and that is all of a leaf.
+        # Terms that depend only on a word, which include the leaves' states, are computed once.
         leaf_sizes = [level.num_leaves for level in schedule.levels] + [schedule.num_lone_words]
         leaves = self._leaves(words.index_select(0, schedule.leaves))
         leaf_states, leaf_cells = (tensor.split(leaf_sizes) for tensor in leaves)
@@ -68,7 +68,7 @@ class ChildSumTreeLstm(nn.Module):
         return sums.index_add_(0, level.parents, children)
 
     def _leaves(self, words: Tensor) -> tuple[Tensor, Tensor]:
-        """Half of all words are leaves. A product for each gate saves copying them apart."""
+        """Compute the leaves' states and cells. One product per gate avoids copying slices."""
         parts = zip(self.word_gates.weight.chunk(3), self.word_gates.bias.chunk(3), strict=True)
         input_gate, output_gate, update = (nn.functional.linear(words, *part) for part in parts)
         cell = input_gate.sigmoid_() * update.tanh_()

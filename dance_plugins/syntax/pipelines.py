@@ -47,7 +47,7 @@ def load_spacy(
         nlp = spacy.load(name, exclude=exclude)
     except OSError as error:
         raise _not_installed(name) from error
-    # NumPy's matrix product makes parsing half as fast again as spaCy's own does.
+    # Parsing is about 1.5 times as fast with NumPy's matrix product as with spaCy's own.
     found = (getattr(pipe, "model", None) for _, pipe in nlp.pipeline)
     models = [model for model in found if isinstance(model, Model)]
     for layer in (layer for model in models for layer in model.walk()):
@@ -58,7 +58,7 @@ def load_spacy(
 
 @contextmanager
 def borrowed_parser(name: str = DEFAULT_SPACY_MODEL) -> Iterator["Language"]:
-    """A tagger and parser that forgets the block's new words. No `Doc` may outlive the block."""
+    """Lend the shared parser, and free new words afterwards. No `Doc` may outlive the block."""
     with _PARSER_LOCK, (nlp := load_spacy(name, _NOT_FOR_PARSING)).memory_zone():
         yield nlp
 
@@ -74,7 +74,7 @@ def parse_sentences(nlp: "Language", texts: Iterable[str]) -> "list[Doc]":
 
 @cache
 def load_vectors(name: str) -> "Vectors":
-    """A pipeline's word vectors alone, which load in a fraction of its time and memory."""
+    """Load only a pipeline's word vectors, which takes much less time and memory."""
     from spacy.vectors import Vectors
 
     table, folder = Vectors(), _folder(name)
@@ -88,7 +88,7 @@ def load_vectors(name: str) -> "Vectors":
 
 @cache
 def spacy_version(name: str) -> str:
-    """Name the releases of spaCy and of a pipeline, without the seconds that loading takes."""
+    """Return the versions of spaCy and of a pipeline, without loading the pipeline."""
     import spacy
 
     return f"spacy-{spacy.__version__} {name}-{spacy.util.get_model_meta(_folder(name))['version']}"
@@ -110,7 +110,7 @@ def _not_installed(name: str) -> DanceError:
 
 
 class PrivateParser:
-    """Gives parses that outlive the shared parser's lock, in a vocabulary that dies with them."""
+    """Copies parses into a private vocabulary, so that they outlive the shared parser's block."""
 
     def __init__(self) -> None:
         from spacy.lang.en import English

@@ -36,7 +36,7 @@ def api(advisor: Advisor, clause_predictor: Any, lanes: Lanes) -> APIRouter:
 
     @router.post("/suggest")
     async def suggest(body: schemas.EssayRequest, request: Request) -> schemas.EssayAnswer:
-        """Advice on an essay's connectives."""
+        """Return advice on an essay's connectives."""
 
         def work(check: Check) -> schemas.EssayAnswer:
             review = advisor.review(pasted(body), body.eagerness, check, body.without)
@@ -54,7 +54,7 @@ def api(advisor: Advisor, clause_predictor: Any, lanes: Lanes) -> APIRouter:
 
     @router.post("/open")
     async def open_file(body: schemas.File, request: Request) -> schemas.OpenedFile:
-        """The text of a document in any format that `dance suggest` reads."""
+        """Return the text of a document in any format that `dance suggest` reads."""
         essay = await lanes.short.run(request, lambda _: opened(body))
         markdown = format_by_name(body.name) is MARKDOWN
         blocks = () if markdown else essay.document.blocks
@@ -72,7 +72,7 @@ def api(advisor: Advisor, clause_predictor: Any, lanes: Lanes) -> APIRouter:
 
     @router.post("/comments", response_class=Response)
     async def comments(body: schemas.CommentsRequest, request: Request) -> Response:
-        """A .docx with its advice as comments, or any other essay as a page to print."""
+        """Return a .docx with its advice as comments, or any other essay as a printable page."""
         essay = await lanes.short.run(request, lambda _: final_essay(body))
 
         def work(check: Check) -> bytes:
@@ -90,18 +90,18 @@ def api(advisor: Advisor, clause_predictor: Any, lanes: Lanes) -> APIRouter:
 
     @router.post("/class", response_class=Response)
     async def whole_class(body: schemas.ClassRequest, request: Request) -> Response:
-        """A ZIP archive of every essay with its advice, and `class.csv`."""
+        """Return a ZIP archive that contains every commented essay and `class.csv`."""
         content = await lanes.long.run(request, lambda check: class_archive(body.essays, check))
         return Response(content, media_type="application/zip")
 
     @router.post("/join")
     async def join(body: schemas.PairRequest, request: Request) -> Joining:
-        """The best ways to link two sentences."""
+        """Return the best ways to link two sentences."""
         return await lanes.short.run(request, lambda _: advisor.join(*_sides(body)))
 
     @router.post("/predict")
     async def predict(body: schemas.PairRequest, request: Request) -> schemas.Prediction:
-        """The DAnCE model's probabilities for two clauses, with their anchor graphs."""
+        """Return the DAnCE model's probabilities for two clauses, with their anchor graphs."""
 
         def work(_: Check) -> schemas.Prediction:
             sides = _sides(body)

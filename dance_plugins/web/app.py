@@ -32,9 +32,9 @@ def create_app(
     origins: Sequence[str] = (),
     upstream: Upstream | None = None,
 ) -> FastAPI:
-    """`hosts` are the names under which the server answers.
+    """Create the application. `hosts` are the host names under which the server answers.
 
-    `origins` may call the routes for editors, which merge in the matches of `upstream`.
+    `origins` may call the routes for editors, which also return the matches of `upstream`.
     """
     # FastAPI's own documentation pages load their scripts from another site.
     app = FastAPI(title="DAnCE", version=VERSION, docs_url=None, redoc_url=None)
@@ -53,14 +53,14 @@ def create_app(
 
     @app.get("/api/health")
     async def health() -> dict[str, str]:
-        """Answers at once, however busy the models are."""
+        """Report that the server is running. This answers at once, even if the models are busy."""
         return {"status": "ok", "version": VERSION}
 
     return app
 
 
 def server_for(app: FastAPI) -> uvicorn.Server:
-    """On Ctrl-C, uvicorn waits for the requests under way, and so they are told to stop."""
+    """Create the server. On Ctrl-C it stops running requests, since uvicorn waits for them."""
 
     class Server(uvicorn.Server):
         async def shutdown(self, sockets: Any = None) -> None:

@@ -46,7 +46,7 @@ def opened(file: schemas.File) -> Essay:
 
 
 def final_essay(body: schemas.CommentsRequest) -> Essay:
-    """The essay as it is now. If its file cannot take the changes, it is its text alone."""
+    """Return the edited essay, as plain text if the edits cannot be applied to its file."""
     if len(f"{body.text}{body.revised or ''}".encode(errors="replace")) > MAX_BODY_BYTES:
         raise DanceError(f"the text has over {MAX_BODY_BYTES:,} bytes")
     if body.revised is None:
@@ -58,7 +58,7 @@ def final_essay(body: schemas.CommentsRequest) -> Essay:
 
 
 def shown_review(essay: Essay, shown: Sequence[schemas.ShownAdvice]) -> Review:
-    """A review with just the advice that the page shows."""
+    """Return a review that contains only the advice that the page shows."""
     review = Review(notes=essay.notes, words_read=essay.words_read, left_alone=essay.left_alone)
     for piece in sorted(shown, key=lambda piece: piece.start):
         start, end = piece.start, piece.end
@@ -95,7 +95,7 @@ def class_archive(essays: Sequence[schemas.ClassEssay], check: Check) -> bytes:
 
 
 def _member_name(title: str, suffix: str, taken: Container[str]) -> str:
-    """A name that every system can unpack, which stays inside the folder and replaces no other."""
+    """Return a unique, portable file name that stays inside the archive's folder."""
     parts = (_NOT_IN_FILE_NAMES.sub("_", printable(part)).strip(". ") for part in title.split("/"))
     path = PurePosixPath(*filter(None, parts))
     stem = path.with_suffix("") if path.suffix.lower() == suffix else path if path.name else "essay"

@@ -1,4 +1,4 @@
-"""What every request passes before it reaches a route."""
+"""The checks that every request passes before it reaches a route."""
 
 import asyncio
 
@@ -22,7 +22,7 @@ _HEADERS = {
 
 
 class Guards:
-    """Refuses a body past a limit as soon as that is known, and sets the safety headers."""
+    """Middleware that refuses an oversized body as early as possible, and sets security headers."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app

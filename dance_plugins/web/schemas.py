@@ -1,4 +1,4 @@
-"""The bodies of requests and answers, from which the OpenAPI description is made."""
+"""The request and response bodies, from which the OpenAPI description is generated."""
 
 from typing import Annotated, Any, Literal
 

@@ -1,4 +1,4 @@
-"""Running a request's work in a thread that stops when nobody waits for it."""
+"""Runs a request's work in a thread that stops when the client disconnects."""
 
 import asyncio
 import threading
@@ -9,7 +9,7 @@ from fastapi import Request
 
 T = TypeVar("T")
 Check = Callable[[int], None]
-"""Work calls it often. It raises if the work is to stop."""
+"""A callback that the work calls often. It raises if the work should stop."""
 
 _POLL_SECONDS = 0.1
 _LONG_CHARACTERS = 10_000
@@ -20,7 +20,7 @@ class AbandonedError(Exception):
 
 
 class Lane:
-    """Lets so many requests work at once. The others wait, and cost nothing."""
+    """Limits the number of requests that work at once. The others wait without using a thread."""
 
     def __init__(self, width: int, stopping: threading.Event) -> None:
         self._places, self._stopping = threading.Semaphore(width), stopping
@@ -50,7 +50,7 @@ class Lane:
 
 
 class Lanes:
-    """Long texts take their turns in a lane of their own, and so never hold up a short one."""
+    """Separate queues for long and short texts, so that a long text never delays a short one."""
 
     def __init__(self, stopping: threading.Event) -> None:
         self.short, self.long = Lane(4, stopping), Lane(1, stopping)

@@ -56,7 +56,7 @@ def _temperature(logits: np.ndarray, right: np.ndarray) -> float:
 
 
 def _calibration_error(logits: np.ndarray, right: np.ndarray, decision: Decision) -> float:
-    """That of the probabilities of the relations that are written."""
+    """Return the calibration error of the relations that reach the threshold."""
     probabilities = decision.probabilities(logits)
     kept = 1 - probabilities[:, -1] >= decision.threshold
     senses, right = (

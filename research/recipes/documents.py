@@ -34,7 +34,7 @@ class Sampled(NamedTuple):
 
 @cache
 def paragraphs(genre: str) -> dict[str, list[Sampled]]:
-    """Reading all of the text takes a minute, so the sample is kept in the cache."""
+    """Return the sampled paragraphs of each split. They are cached, since sampling is slow."""
     path = cache_dir() / "corpora" / f"paragraphs-of-{genre}.json"
     if not path.exists():
         with atomic_write(path) as file:

@@ -24,9 +24,9 @@ WORDS_WITH_OFFSETS = 10_000
 
 
 def smaller_weights(saved: bytes, words: int) -> bytes:
-    """Half precision, and the pretrained vector alone for all but the commonest `words`.
+    """Convert weights to half precision, and zero the learned offsets of all but the top `words`.
 
-    A vocabulary lists its words by falling count. Rows of zeros take no room in the archive.
+    A vocabulary lists its words by decreasing count. Rows of zeros compress to almost nothing.
     """
     weights = torch.load(io.BytesIO(saved), map_location="cpu", weights_only=True)
     for name, tensor in weights.items():

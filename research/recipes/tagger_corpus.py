@@ -21,7 +21,7 @@ from research.recipes.documents import paragraphs
 
 _MODEL_WRITTEN = Path(__file__).parents[1] / "paragraphs"
 _COPIES = 3
-# Each round gets others. The sentences that remain are free for measuring the adviser.
+# Each round uses different sentences. The remaining ones are kept for evaluating the adviser.
 _STUDENT_SENTENCES = 4000
 _EDITED = {"wikipedia": 900, "novels": 400}
 _SEARCHED_FOR_FALSE_ALARMS = {"wikipedia": 3000, "novels": 500}
@@ -35,7 +35,7 @@ def ranked_student_sentences() -> list[str]:
 
 
 def _without_run_ons(sentences: Sequence[str]) -> list[str]:
-    """The parser hangs the first sentence of a run-on from the second, as a complement."""
+    """Drop likely run-ons, in which the parser attaches the first clause as a complement."""
     with borrowed_parser() as nlp:
         return [
             doc.text

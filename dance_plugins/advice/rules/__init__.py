@@ -1,4 +1,4 @@
-"""The list of rules. Where two findings overlap, that of the earlier rule is kept."""
+"""The list of rules. If two findings overlap, the finding of the earlier rule is kept."""
 
 from collections.abc import Iterable
 

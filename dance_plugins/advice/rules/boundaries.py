@@ -42,7 +42,7 @@ _CLEAR_LINK = 0.9
 
 
 class _Gap(NamedTuple):
-    """The place before `word`, from the end of the word before it."""
+    """The gap between `word` and the end of the previous word."""
 
     parsed: Parsed
     word: Token
@@ -54,14 +54,14 @@ class _Gap(NamedTuple):
         return "," in self.parsed.prose.text[self.start : self.word.idx]
 
     def filled(self, mark: str, first_letter: str | None = None) -> list[Change]:
-        """The changes that leave `mark` and a space here. An existing space stays as it is."""
+        """Return the changes that leave `mark` and a space here. An existing space is kept."""
         prose, at = self.parsed.prose, self.word.idx
         spaced = prose.text[at - 1] == " "
         changes = [(prose, self.start, at - spaced, mark + " " * (not spaced))]
         return [*changes, (prose, at, at + 1, first_letter or self.word.text[0])]
 
     def span(self) -> tuple[int, int]:
-        """The comma, or else the empty place before the word."""
+        """Return the span of the comma, or an empty span before the word if there is no comma."""
         at = self.parsed.prose.text.find(",", self.start, self.word.idx)
         return self.parsed.prose.span(*((at, at + 1) if at >= 0 else (self.word.idx,) * 2))
 
@@ -162,7 +162,7 @@ def fragments(paragraph: AnalysedParagraph) -> Iterator[Finding]:
 
 
 def _gaps(paragraph: AnalysedParagraph, threshold: str, tags: tuple[Tag, ...]) -> Iterator[_Gap]:
-    """The gaps inside sentences that may reach `threshold`, the most probable first."""
+    """Yield the gaps in each sentence that may reach `threshold`, with the most probable first."""
     least = paragraph.models.thresholds.least(threshold, paragraph.eagerness)
     for parsed in paragraph.sentences:
         gaps, text = [], parsed.prose.text
@@ -182,7 +182,7 @@ def _run_on_level(paragraph: AnalysedParagraph, gap: _Gap, threshold: str) -> st
 
 
 def _adverb(gap: _Gap) -> str | None:
-    """A linking adverb such as "however" that follows the gap, as it is written."""
+    """Return the linking adverb, such as "however", that follows the gap, or None."""
     text = gap.parsed.prose.text
     mention = mention_at(text, gap.word.idx)
     if mention is None or mention.label not in OPENERS or mention.label in CLAUSE_CONNECTIVES:
@@ -196,7 +196,7 @@ def _adverb(gap: _Gap) -> str | None:
 
 
 def _marks(gap: _Gap) -> list[Choice]:
-    """A full stop and a semicolon. A linking adverb after them gets its comma."""
+    """Offer a full stop and a semicolon, adding a comma after a linking adverb that follows."""
     parsed, adverb, pause = gap.parsed, _adverb(gap), []
     if adverb and "time" not in BY_FORM[adverb.lower()].senses:
         end = gap.word.idx + len(adverb)
@@ -208,7 +208,7 @@ def _marks(gap: _Gap) -> list[Choice]:
 
 
 def _run_on_choices(paragraph: AnalysedParagraph, gap: _Gap) -> list[Choice]:
-    """The marks, and the model's connective. It comes first if the link is clear."""
+    """Offer punctuation and the model's connective, which comes first if the model is confident."""
     parsed, text, marks = gap.parsed, gap.parsed.prose.text, _marks(gap)
     if not marks or mention_at(text, gap.word.idx) or text.endswith("?"):
         return marks

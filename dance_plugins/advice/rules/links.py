@@ -31,15 +31,15 @@ class Judgement:
     choices: list[Choice]
     """The most probable connectives that share no relation with the writer's."""
     relation: str
-    """That of the first choice."""
+    """The relation of the first choice."""
     best: float
     written: float | None
-    """That of the writer's relation, if there is a connective and the model knows its relation."""
+    """The probability of the writer's relation, if there is one and the model knows it."""
     no_link: float | None
 
     @property
     def odds(self) -> float:
-        """How many times as probable as the writer's relation the best other one is."""
+        """The probability of the best other relation, divided by that of the writer's relation."""
         return 0 if self.written is None else self.best / max(self.written, _NEVER)
 
     @property
@@ -48,7 +48,7 @@ class Judgement:
 
 
 def possible_here(unit: str, scores: Probabilities, fronted: bool = False) -> dict[str, float]:
-    """The probabilities, given that the label is one that can stand at such a site."""
+    """Renormalize the probabilities over the labels that are grammatical at such a site."""
     kept = {
         label: probability
         for label, probability in scores.items()
@@ -60,7 +60,7 @@ def possible_here(unit: str, scores: Probabilities, fronted: bool = False) -> di
 
 
 def relation_probabilities(probabilities: Probabilities) -> dict[str, float]:
-    """A connective with two senses gives half of its probability to each."""
+    """Sum probabilities by relation. A connective with two senses gives half to each."""
     totals: dict[str, float] = defaultdict(float)
     for label, probability in probabilities.items():
         for relation in (senses := CONNECTIVES[label].senses):
@@ -85,7 +85,7 @@ def judge(site: Site, scores: Probabilities) -> Judgement:
 
 
 def doubt(paragraph: AnalysedParagraph, site: Site) -> float:
-    """The tagger's probability that the writer's connective is the wrong one."""
+    """Return the tagger's probability that the writer's connective is wrong."""
     offset = bisect_left(paragraph.prose.offsets, site.span[0])
     return paragraph.tags.at(offset, Tag.SWAPPED)
 
@@ -100,7 +100,7 @@ def wrong_openers(paragraph: AnalysedParagraph) -> Iterator[Finding]:
 
 
 def misused_openers(paragraph: AnalysedParagraph) -> Iterator[Finding]:
-    """The set phrases that learners write for any further point, such as "on the other hand"."""
+    """Check phrases that learners use for any further point, such as "on the other hand"."""
     sites = [site for site in paragraph.sites if site.rule == "wrong-opener"]
     return _replacements(paragraph, [s for s in sites if s.observed in label_set("misused")])
 

@@ -1,4 +1,4 @@
-"""Linking phrases that have the wrong form, do not fit, or come too often."""
+"""Rules for linking phrases that are misformed, misused or repeated."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from dance_plugins.advice.paragraph import AnalysedParagraph
 
 _MISFORMED = {wrong: c for c in CONNECTIVES.values() for wrong in c.wrong_forms}
-# Many of these forms are sound in other uses ("beside the door"), and so need a comma after them.
+# Many of these forms are correct in other uses ("beside the door"), so a comma must follow them.
 _WRONG_FORM = re.compile(
     rf"(?:^|(?<=[;,] ))(?:{any_of(_MISFORMED)})(?=,)"
     r"|\b(?:afterall|futhermore|[io]n other hand|(?:despite|inspite) of)(?= )",
@@ -88,6 +88,6 @@ def _opener(sentence: str) -> str | None:
 
 
 def _family(label: str) -> object:
-    """Openers of one family can take each other's place."""
+    """Return a key that is equal for openers that can replace each other."""
     connective = CONNECTIVES[label]
     return (connective.near or label) if "time" in connective.senses else connective.senses

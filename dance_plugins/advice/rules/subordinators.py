@@ -1,4 +1,4 @@
-"""A subordinator that is doubled, stands alone, or has the wrong kind of words after it."""
+"""Rules for a subordinator that is doubled, stands alone, or has the wrong kind of complement."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _PAIRED = {f: c for c in CONNECTIVES.values() if c.counterpart for f in (c.label, *c.wrong_forms)}
 _TAKES_ONE_KIND = re.compile(rf"\b(?:{any_of(_PAIRED)})(?= )", re.I)
-# A second connective of the one relation repeats a first one of the other.
+# Maps the relation of a first connective to the relation of a second one that would repeat it.
 _ECHOES = {"contrast": "contrast", "cause": "result"}
 _FIRST_LINKS = {
     c.label: c
@@ -72,7 +72,7 @@ def doubled_links(paragraph: AnalysedParagraph) -> Iterator[Finding]:
 
 
 def _is_whole_complement(paragraph: AnalysedParagraph, link: Connective, stretch: str) -> bool:
-    """In "Although A, B, but C", the words after the first link hold its main clause as well."""
+    """Return whether `stretch` is just the complement. In "Although A, B, but C", it is not."""
     parts = [paragraph.shape(part) for part in stretch.split(", ")[1:]]
     wanted = Shape.STATEMENT if link.label in SUBORDINATORS else Shape.NOUN_PHRASE
     shape = paragraph.shape(stretch)
