@@ -92,7 +92,7 @@ models: setup runs/tagger-2/model.tar.gz runs/relation_annotator/model.tar.gz ru
 runs/tagger-2/model.tar.gz: runs/tagger-1/model.tar.gz
 runs/tagger-%/model.tar.gz: | setup
 	$(BIN)/python -m research.recipes.tagger_corpus $* $^
-	DANCE_TAGGER_ROUND=$* $(BIN)/allennlp train research/tagger.jsonnet -s $(@D) $(RECOVER)
+	DANCE_TAGGER_ROUND=$* $(BIN)/allennlp train research/recipes/tagger.jsonnet -s $(@D) $(RECOVER)
 
 runs/relation_%/model.tar.gz: | setup
 	$(BIN)/allennlp train training_configs/text/relation_$*.jsonnet -s $(@D) $(RECOVER)

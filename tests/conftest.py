@@ -87,6 +87,7 @@ def cue_dataset(tmp_path_factory):
 
     cues = {"because": "hungry", "but": "old", "when": "late"}
     subjects = ["dog", "cat", "teacher", "boy", "girl", "man", "baby"]
+    things = ["door", "book", "window", "box", "letter"]
     draw, folder = random.Random(0), tmp_path_factory.mktemp("cues")
     combinations = list(product(subjects, ["is", "was"]))
     draw.shuffle(combinations)
@@ -98,7 +99,7 @@ def cue_dataset(tmp_path_factory):
     for split, own in splits.items():
         pairs = [
             (f"The {draw.choice(subjects)} opened the {thing}.", f"The {who} {verb} {cue}.", label)
-            for (who, verb), thing, (label, cue) in product(own, ["door", "book"], cues.items())
+            for (who, verb), thing, (label, cue) in product(own, things, cues.items())
         ]
         write_pairs(folder / f"{split}.jsonl", pairs)
     return folder

@@ -9,6 +9,7 @@ import pytest
 from allennlp.commands.evaluate import evaluate_from_archive
 
 from dance_plugins.cli.main import main
+from dance_plugins.storage.outputs import Outputs
 from tests.training import ROOT, allennlp, allennlp_command, config_text, write_pairs
 
 pytestmark = pytest.mark.slow
@@ -46,6 +47,7 @@ def test_train_evaluate_and_predict_in_a_new_folder(tmp_path, monkeypatch, small
 
 def test_bad_input_gets_one_line_and_the_old_output_stays(tmp_path, trained_archive):
     (tmp_path / "out").write_text("old")
+    Outputs([], force=False).remember({tmp_path / "out": tmp_path / "out"})
     lines = '{"first": "A", "second": "B"}\n{"first": "A"\n'
     output = ["--output-file", tmp_path / "out"]
     result = allennlp("predict", trained_archive, "-", *output, stdin=lines)

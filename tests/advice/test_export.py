@@ -36,10 +36,15 @@ def export(tmp_path, monkeypatch, shared_cache):
     return SimpleNamespace(made=made, prepare=lambda: export_cache.prepare(SMALL, 20, "Preparing"))
 
 
+def with_a_flipped_bit(content):
+    middle = len(content) // 2
+    return content[:middle] + bytes([content[middle] ^ 1]) + content[middle + 1 :]
+
+
 @pytest.mark.parametrize("name", ["annotator_fast.onnx", "manifest.json"])
 @pytest.mark.parametrize(
     "damage",
-    [lambda b: b[: len(b) // 2], lambda b: b"", lambda b: b.replace(b"layer", b"lager", 1)],
+    [lambda b: b[: len(b) // 2], lambda b: b"", with_a_flipped_bit],
     ids=["cut", "empty", "changed"],
 )
 def test_a_damaged_export_is_made_anew(export, name, damage):

@@ -92,7 +92,7 @@ FAULTS = {
         (
             "repeated-opener",
             "Also, we ran. Also, we swam. Also, we sang.",
-            ["In addition, we sang.", "Moreover, we sang."],
+            ["Moreover, we sang.", "Furthermore, we sang."],
         ),
     ],
 )

@@ -65,7 +65,8 @@ def own_annotator(standoff, tiny_transformer, tmp_path_factory):
     run = tmp_path_factory.mktemp("annotator")
     changes = f"""model_name:: '{folder}', model+: {{ layers: [1, -1], hidden_dim: 32 }},
         train_data_path: '{standoff}/train', validation_data_path: '{standoff}/validation',
-        data_loader+: {{ batch_size: 2 }}, trainer+: {{ num_epochs: 10, moving_average: null }}"""
+        data_loader+: {{ batch_size: 2 }}, trainer+: {{ num_epochs: 20, patience: null,
+        validation_metric: '-loss', moving_average: null }}"""
     train("text/relation_annotator", run, standoff, changes)
     return run / "model.tar.gz"
 

@@ -50,7 +50,9 @@ def test_the_inventory_hangs_together():
     assert len(CONNECTIVES) >= 100
     assert [len(label_set(name)) for name in ("books5", "books8", "malmi")] == [5, 8, 19]
     for connective in CONNECTIVES.values():
-        assert connective.positions and connective.senses
+        assert connective.senses
+        # An entry without positions is never found, and exists only for the adviser's repairs.
+        assert connective.positions or connective.counterpart or connective.wrong_forms
         assert connective.near is None or connective.shares_a_sense(CONNECTIVES[connective.near])
 
 

@@ -29,7 +29,7 @@ CHANGES = {
     "dance_ga_transformer": "vectors+:: { dim: 64 }, word_embedder+:: { max_length: 60 },"
     "dataset_reader+: { token_indexers+: { words+: { max_length: 60 } } },",
 }
-BUDGET = """batch_size:: 12, trainer+: { num_epochs: 12, patience: null, checkpointer: null,
+BUDGET = """batch_size:: 12, trainer+: { num_epochs: 10, patience: null, checkpointer: null,
     validation_metric: '-loss', optimizer+: { lr: %g } }"""
 LEARNED = 0.85  # Chance is 1 in 3.
 
@@ -41,7 +41,7 @@ def run(request, tmp_path_factory, cue_dataset, tiny_benepar, tiny_transformer):
     shutil.copytree(cue_dataset, inputs / "data")
     shutil.copytree(tiny_transformer, inputs / "transformer")
     shutil.copy(tiny_benepar, inputs / "parser.pt")
-    rate = 0.05 if name in ("transformer", "modernbert") else 0.005
+    rate = 0.05 if name in ("transformer", "modernbert", "ngrams") else 0.003
     model, metrics = train(
         name,
         inputs / "run",
@@ -73,7 +73,7 @@ def test_a_model_that_ignores_the_second_clause_misses_the_bound(
         return ({"first": f["first"], "second": f["first"]} for f in read(*arguments, **keywords))
 
     monkeypatch.setattr(PairReader, "_pair_fields", first_clause_twice)
-    train("dance_ga", tmp_path, cue_dataset, BUDGET % 0.005)
+    train("dance_ga", tmp_path, cue_dataset, BUDGET % 0.003)
     scores = evaluate_from_archive(tmp_path / "model.tar.gz", str(cue_dataset / "test"))
     assert scores["macro_f1"] < LEARNED
 

@@ -69,8 +69,10 @@ def test_a_student_learns_from_its_teacher_when_the_gold_labels_are_wrong(
     shifted = [(p.first, p.second, pairs[n - 1].label) for n, p in enumerate(pairs)]
     write_pairs(data / "train.jsonl", shifted)
     changes = f"teacher:: {json.dumps(str(tmp_path / 'teacher/model.tar.gz'))},"
-    changes += "model+: { teacher_weight: 1 }, trainer+: { num_epochs: 20, patience: null, "
-    changes += "checkpointer: null, optimizer+: { lr: 0.003 } },"
+    changes += "model+: { teacher_weight: 1 }, trainer+: { num_epochs: 15, patience: null, "
+    changes += "checkpointer: null, optimizer+: { lr: %g } }," % (
+        0.003 if config == "cnn" else 0.05
+    )
     _, metrics = train(config, tmp_path / "student", data, changes + vocabulary * (config != "cnn"))
     assert metrics["best_validation_accuracy"] > 0.9
     shutil.rmtree(tmp_path / "teacher")

@@ -43,6 +43,9 @@ def test_the_routes_are_described_and_answer(client, caplog):
         "/api/health",
         "/api/open",
         "/api/comments",
+        "/api/class",
+        "/v2/check",
+        "/v2/languages",
     }
     assert set(client.get("/openapi.json").json()["paths"]) == routes
     pair = {"first": "We left Zanzibar.", "second": "It was early."}
@@ -128,7 +131,8 @@ def test_eight_clients_at_once_get_what_each_gets_alone(serve, default_advisor):
     with connect(serve(default_advisor)) as client, ThreadPoolExecutor(8) as pool:
         alone = list(map(ask, texts))
         for scorer in default_advisor.scorers.values():
-            scorer.forget()
+            scorer.memory.forget()
+        default_advisor.models.tagger.memory.forget()
         assert list(pool.map(ask, texts)) == alone
     assert len(texts) == 8
     assert sum(map(bool, alone)) >= 3

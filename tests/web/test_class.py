@@ -38,6 +38,12 @@ def paragraphs_of(element):
     return " ".join("".join(p.itertext()) for p in element.iterfind("{*}p")).strip()
 
 
+def changed_spans(body, kind):
+    """The span that follows the start of each tracked change of one kind."""
+    ids = {change.getparent().values()[0] for change in body.iter("{*}" + kind)}
+    return [start.getnext() for start in body.iter("{*}change-start") if start.values()[0] in ids]
+
+
 def as_libreoffice_reads(paths, folder):
     """For each file, the texts of its comments, deletions and insertions, and its body."""
     if not shutil.which("soffice"):
@@ -47,10 +53,13 @@ def as_libreoffice_reads(paths, folder):
     subprocess.run(command, check=True, capture_output=True, timeout=300)
     for path in paths:
         (body,) = etree.parse(folder / f"{path.stem}.fodt").iterfind("{*}body")
-        kinds = ("{*}annotation", "{*}deletion", "{*}insertion")
-        texts = [list(map(paragraphs_of, body.iter(kind))) for kind in kinds]
+        comments = list(map(paragraphs_of, body.iter("{*}annotation")))
+        deleted, inserted = (changed_spans(body, kind) for kind in ("deletion", "insertion"))
+        changes = [[span.text for span in spans] for spans in (deleted, inserted)]
+        for span in deleted:
+            span.text = ""
         etree.strip_elements(body, "{*}annotation", "{*}tracked-changes", with_tail=False)
-        yield *texts, " ".join("".join(body.itertext()).split())
+        yield comments, *changes, " ".join("".join(body.itertext()).split())
 
 
 def test_five_essays_from_opening_to_the_download(page, tmp_path):
@@ -87,7 +96,7 @@ def test_five_essays_from_opening_to_the_download(page, tmp_path):
     for student, (comments, deletions, insertions, body) in read.items():
         assert all(f"1. {student} " in comment for comment in comments)
         assert ("Look again, Cem." in "".join(comments)) == (student == "Cem")
-        assert bool(insertions) == ("and" in deletions) == (student == "Ann")
+        assert (deletions, insertions) == (([" and"], [", but"]) if student == "Ann" else ([], []))
         assert body.endswith(essay_of(student).replace("Ann left and", "Ann left, but"))
 
 
