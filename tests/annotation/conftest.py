@@ -65,8 +65,9 @@ def own_annotator(standoff, tiny_transformer, tmp_path_factory):
     run = tmp_path_factory.mktemp("annotator")
     changes = f"""model_name:: '{folder}', model+: {{ layers: [1, -1], hidden_dim: 32 }},
         train_data_path: '{standoff}/train', validation_data_path: '{standoff}/validation',
-        data_loader+: {{ batch_size: 2 }}, trainer+: {{ num_epochs: 20, patience: null,
-        validation_metric: '-loss', moving_average: null }}"""
+        data_loader+: {{ batch_size: 2 }}, trainer+: {{ num_epochs: 12, patience: null,
+        validation_metric: '-loss', moving_average: null,
+        optimizer: {{ type: 'adam', lr: 0.02 }} }}"""
     train("text/relation_annotator", run, standoff, changes)
     return run / "model.tar.gz"
 

@@ -24,6 +24,8 @@ AWKWARD = [
     {"first": "🙂", "second": "Xqzzy  blorp\nflarn"},
 ]
 CHANGES = {
+    # One layer's vector at the blank of a random transformer says too little about the cue.
+    "transformer": "model+: { output_layers: 2 },",
     "word_pairs": "vocabulary+: { min_samples: 1 },",
     "ngrams": "vocabulary+: { min_samples: 1 },",
     "dance_ga_transformer": "vectors+:: { dim: 64 }, word_embedder+:: { max_length: 60 },"
