@@ -49,13 +49,18 @@ class DecomposableAttention(nn.Module):
         first_keys, second_keys = _pad(self.attend(real_words), rows, mask).chunk(2)
         scores = first_keys @ second_keys.transpose(1, 2)
         scores = torch.cat([scores, scores.transpose(1, 2)])  # (2 * batch, own word, other word)
-        other_mask, other_words = mask.roll(len(mask) // 2, 0), words.roll(len(words) // 2, 0)
+        other_mask, other_words = _other_side(mask), _other_side(words)
         alignment = scores.masked_fill(~other_mask.unsqueeze(1), -float("inf")).softmax(dim=2)
         aligned = (alignment @ other_words).flatten(0, 1).index_select(0, rows)
 
         compared = self.compare(torch.cat([real_words, aligned], dim=1))
         sums = _pad(compared, rows, mask).sum(dim=1)
         return self.aggregate(torch.cat(sums.chunk(2), dim=1)), alignment.chunk(2)[0]
+
+
+def _other_side(sides: Tensor) -> Tensor:
+    """Swap the halves of a batch, so that each row holds the other side of its pair."""
+    return sides.roll(len(sides) // 2, 0)
 
 
 def _pad(vectors: Tensor, rows: Tensor, mask: Tensor) -> Tensor:

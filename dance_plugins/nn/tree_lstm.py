@@ -4,7 +4,6 @@ import torch
 from torch import Tensor, nn
 
 from dance_plugins.nn.child_attention import ChildAttention
-from dance_plugins.nn.stepwise_linear import StepwiseLinear
 from dance_plugins.nn.tree_levels import Level, schedule_trees
 
 
@@ -41,24 +40,20 @@ class ChildSumTreeLstm(nn.Module):
         if not schedule.levels:
             return states.index_select(0, schedule.roots)
         inner_words = words.index_select(0, schedule.inner)
-        gates = StepwiseLinear(
-            self.child_gates.weight,
-            self.word_gates(inner_words),
-            [level.num_parents for level in schedule.levels],
-        )
-        forget = StepwiseLinear(
-            self.child_forget.weight,
-            self.word_forget(inner_words).index_select(0, schedule.parents),
-            [len(level.parents) for level in schedule.levels],
-        )
+        parent_counts = [level.num_parents for level in schedule.levels]
+        child_counts = [len(level.parents) for level in schedule.levels]
+        word_gates = self.word_gates(inner_words).split(parent_counts)
+        forget_inputs = self.word_forget(inner_words).index_select(0, schedule.parents)
+        word_forget = forget_inputs.split(child_counts)
 
-        for index, level in enumerate(schedule.levels, start=1):
-            input_gate, output_gate, update = gates(self._summarize(states, level)).chunk(3, dim=1)
-            kept = forget(states).sigmoid_() * cells
+        for index, level in enumerate(schedule.levels):
+            gates = word_gates[index] + self.child_gates(self._summarize(states, level))
+            input_gate, output_gate, update = gates.chunk(3, dim=1)
+            kept = (word_forget[index] + self.child_forget(states)).sigmoid() * cells
             cells = input_gate.sigmoid() * update.contiguous().tanh()
             cells.index_add_(0, level.parents, kept)
-            states = torch.cat([output_gate.sigmoid() * cells.tanh(), leaf_states[index]])
-            cells = torch.cat([cells, leaf_cells[index]])
+            states = torch.cat([output_gate.sigmoid() * cells.tanh(), leaf_states[index + 1]])
+            cells = torch.cat([cells, leaf_cells[index + 1]])
         return states.index_select(0, schedule.roots)
 
     def _summarize(self, children: Tensor, level: Level) -> Tensor:
