@@ -25,11 +25,12 @@ from dance_plugins.settings import DEFAULT_SPACY_MODEL
 from dance_plugins.syntax.pipelines import load_spacy
 
 _TIMED_DOCUMENTS = 10
+# A child's `ru_maxrss` starts at its parent's peak, so this reads Linux's own high-water mark.
 _PEAK = """
-import resource, sys
+import sys
 from dance_plugins.cli.main import main
 main(sys.argv[1:])
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6)
+print(int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 1e6)
 """
 
 
