@@ -15,7 +15,7 @@ from dance_plugins.text.markdown import read_markdown
 from dance_plugins.text.normal_form import SURROGATE
 from dance_plugins.text.plain import read_plain
 
-# So many passages are parsed together. They have about 2,500 words.
+# The number of passages that are annotated together, which have about 2,500 words.
 PASSAGES_AT_ONCE = 16
 
 

@@ -64,8 +64,11 @@ class FeatureExtractor:
 
     def extract(self, passages: Sequence[Passage]) -> list[Features]:
         with borrowed_parser() as nlp:
-            docs = iter(parse_sentences(nlp, (u.prose.text for p in passages for u in p.units)))
-            return [self._features(p, [next(docs) for _ in p.units]) for p in passages]
+            # The parser's memory grows with its batch, so it gets one passage at a time.
+            return [
+                self._features(passage, parse_sentences(nlp, (u.prose.text for u in passage.units)))
+                for passage in passages
+            ]
 
     def _features(self, passage: Passage, docs: list[Doc]) -> Features:
         starts = [0, *accumulate(map(len, docs))]
