@@ -1,5 +1,7 @@
 """The annotator as a spaCy component: `nlp.add_pipe("dance_relations")`."""
 
+from typing import Any
+
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
@@ -42,7 +44,7 @@ class RelationComponent:
 
     def __call__(self, doc: Doc) -> Doc:
         found = self._annotator.annotate(doc.text, explicit_only=self._settings[-1])
-        ranges = {
+        ranges: dict[str, list[Any]] = {
             _KEY: [
                 (r.arg2_start, r.arg2_end) if r.start is None else (r.start, r.end) for r in found
             ],
@@ -50,7 +52,7 @@ class RelationComponent:
             f"{_KEY}_arg2": [(r.arg2_start, r.arg2_end) for r in found],
         }
         for key, offsets in ranges.items():
-            spans = [_span(doc, *each, r.sense) for each, r in zip(offsets, found, strict=True)]
+            spans = [_span(doc, a, b, r.sense) for (a, b), r in zip(offsets, found, strict=True)]
             doc.spans[key] = SpanGroup(doc, name=key, spans=spans)
         # Plain values survive `Doc.to_bytes` and `DocBin`.
         doc.spans[_KEY].attrs.update(relations=list(map(vars, found)), notes=found.notes)

@@ -53,7 +53,7 @@ def label_relations(path: str, load: Loader, label_set: str | None = None) -> st
         sense = _sense(annotator, row, *units).lower()
         row |= {"orig_label": sense} if "orig_label" in row else {}
         row["label"] = _UNIFIED[sense.rpartition(".")[2]] if label_set == "unified" else sense
-    lines = [rows[0][0].keys(), *(row.values() for row, _ in rows)]
+    lines = [list(rows[0][0]), *(list(row.values()) for row, _ in rows)]
     return "".join("\t".join(cells) + "\n" for cells in lines)
 
 

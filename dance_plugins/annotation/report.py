@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -65,7 +65,7 @@ def _cells(rates: Rates) -> list[str]:
     return [f"{rate:.1f} [{low:.1f}, {high:.1f}]" for rate, low, high in bounds]
 
 
-def _chart(senses: Sequence[str], bars: Mapping[str, Sequence[np.ndarray]]) -> Figure:
+def _chart(senses: Sequence[str], bars: Mapping[str, Sequence[Any]]) -> Figure:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7.5, 1 + len(senses) * (0.15 + 0.13 * len(bars))))

@@ -44,8 +44,8 @@ class Annotation(Sequence[Relation]):
         """Return a pandas `DataFrame` with one row for each relation."""
         import pandas as pd
 
-        kinds = {str: "string", float: "float64"}
-        types: Any = {field.name: kinds.get(field.type, "Int64") for field in fields(Relation)}  # type: ignore[call-overload]
+        kinds: dict[object, str] = {str: "string", float: "float64"}
+        types: Any = {field.name: kinds.get(field.type, "Int64") for field in fields(Relation)}
         return pd.DataFrame(map(astuple, self), columns=list(types)).astype(types)
 
     def _repr_html_(self) -> str:

@@ -52,4 +52,5 @@ def _relation(row: Mapping[str, Any], place: Place) -> Relation:
         values["probability"] = float(row.get("probability") or 1)
     except (TypeError, ValueError):
         raise place.error('"probability": expected a number') from None
-    return Relation(**values, **{name: str(row.get(name) or "") for name in texts})
+    values |= {name: str(row.get(name) or "") for name in texts}
+    return Relation(**values)

@@ -59,7 +59,8 @@ def corrupt(
         _cut_off_fragment(doc, sentence, chance)
         _drop_and(doc, sentence, chance)
     for number in range(1, len(parses)):
-        _run_on(parses[number - 1 : number + 1], *draft.sentences[number - 1 : number + 1], chance)
+        first, second = draft.sentences[number - 1 : number + 1]
+        _run_on(parses[number - 1 : number + 1], first, second, chance)
     add_slips(draft, generator, slip_rate)
     return draft.render()
 

@@ -41,7 +41,7 @@ class Draft:
         return [word for words in self.sentences for word in words if word.text]
 
     def render(self) -> TaggedText:
-        text, tags = "", {}
+        text, tags = "", dict[int, Tag]()
         for word in self.words():
             if word.tag != Tag.NONE:
                 tags[len(text)] = word.tag

@@ -37,7 +37,8 @@ def load_predictor(
     import dance_plugins.plugin  # noqa: F401, I001 (first, since it explains a missing AllenNLP)
     from allennlp.predictors import Predictor
 
-    return Predictor.from_path(path, name, choose_device(cuda_device), import_plugins=False)
+    device = choose_device(cuda_device)
+    return Predictor.from_path(path, name, device, import_plugins=False)  # type: ignore[arg-type]
 
 
 def shipped_calibration() -> dict[str, Any]:

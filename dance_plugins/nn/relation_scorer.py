@@ -15,6 +15,8 @@ class RelationScorer(nn.Module):
     a span, scored by its first word, its last word and its members.
     """
 
+    _relative_offsets: Tensor
+
     def __init__(
         self,
         state_shape: tuple[int, int],
@@ -100,9 +102,7 @@ class RelationScorer(nn.Module):
 
         padded = nn.functional.pad(words, (0, 0, 1, 1))
         neighbourhood = torch.cat([padded[:-2], words, padded[2:], parse], dim=1)
-        hidden = self.argument_word(neighbourhood) + self.argument_candidate(candidates).unsqueeze(
-            1
-        )
+        hidden = self.argument_word(neighbourhood) + self.argument_candidate(candidates)[:, None]
         hidden = hidden + self.relative(relative + self._relative_offsets).sum(dim=2)
         arguments = self.argument(hidden).unflatten(2, (2, 3))  # (k, n, 2, 3)
         return senses, implicit[:, self.num_senses + 1 :], arguments
@@ -119,6 +119,5 @@ def span_losses(scores: Tensor, edges: Tensor) -> Tensor:
     totals = as_member.cumsum(dim=1)
     opening, closing = as_first - totals + as_member, as_last + totals
     log_total = (opening.logcumsumexp(dim=1) + closing).logsumexp(dim=1)
-    return log_total - (opening.gather(1, edges[:, :1]) + closing.gather(1, edges[:, 1:])).squeeze(
-        1
-    )
+    gold = opening.gather(1, edges[:, :1]) + closing.gather(1, edges[:, 1:])
+    return log_total - gold.squeeze(1)

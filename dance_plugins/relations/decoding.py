@@ -71,17 +71,21 @@ def decode(
             continue
         arg1, arg2 = ((features.word_spans[a][0], features.word_spans[b][1]) for a, b in spans)
         span = features.connectives[row]
+        start, end = span or (None, None)
         relations.append(
             Relation(
                 kind,
                 passage.text(*span)
                 if span
                 else implicit_connective(sense, scores.connectives[row]),
-                *(span or (None, None)),
+                start,
+                end,
                 sense,
                 round(float(probabilities[:-1].max()), 4),
-                *(passage.text(*arg1), *arg1),
-                *(passage.text(*arg2), *arg2),
+                passage.text(*arg1),
+                *arg1,
+                passage.text(*arg2),
+                *arg2,
             )
         )
     return relations

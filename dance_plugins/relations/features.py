@@ -108,7 +108,7 @@ class FeatureExtractor:
             np.concatenate([doc.tensor for doc in docs]),
             spans,
             [
-                c.words and (spans[a[0]][0], spans[a[1]][1])
+                (spans[a[0]][0], spans[a[1]][1]) if c.words else None
                 for (_, c), a in zip(candidates, anchors, strict=True)
             ],
         )

@@ -60,7 +60,7 @@ def read_passages(
 
 def pair_passage(first: str, second: str) -> Passage:
     """A passage of two arguments, such as a row of a DISRPT file. Either may be tokenized."""
-    units = []
+    units: list[Unit] = []
     for text in (first, second):
         document = with_tokens_joined(read_plain(" ".join(text.split())), assume=True)
         prose = read_prose(document.text, document.blocks[0]) if document.blocks else None

@@ -18,19 +18,21 @@ def on_files(files: Any, config: Any) -> Any:
         raise PluginError("\n".join(faults))
     readme = (_ROOT / "README.md").read_text(encoding="utf-8")
     files.append(File.generated(config, "index.md", content=re.sub(r"\]\(docs/", "](", readme)))
-    for name in ("LICENSE", "CITATION.cff"):
+    for name in ("LICENSE", "CITATION.cff", "examples/relations.csv"):
         files.append(File.generated(config, name, abs_src_path=str(_ROOT / name)))
     return files
 
 
 def on_page_markdown(markdown: str, **_: Any) -> str:
+    # Files outside docs/ are copied into the site, so the links to them lose their "../".
+    markdown = markdown.replace("](../README.md", "](index.md").replace("](../", "](")
     return markdown.replace(_API_MARK, "\n".join(_entries())) if _API_MARK in markdown else markdown
 
 
 def _entries() -> list[str]:
     lines = ["## Functions and classes\n"]
     lines += (_entry(path, path.rpartition(".")[2], members) for path, members in PUBLIC.items())
-    last, bases = None, {}
+    last, bases = None, dict[type, None]()
     for base, name, component in registered():
         lines += [f"## {base}\n"] if base != last else []
         lines.append(_entry(_path(component), name, own_methods(component)))

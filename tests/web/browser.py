@@ -90,6 +90,12 @@ class Page:
         ActionChains(self.browser).key_down(modifier).send_keys(*keys).key_up(modifier).perform()
         self.settle()
 
+    def type_into(self, selector, command, text):
+        """Focus a field, press Ctrl with the key `command`, and type."""
+        self.run("document.querySelector(arguments[0]).focus()", selector)
+        self.command(command)
+        self.press(text)
+
     def paste(self, text, over_all=False):
         self.click("#essay")
         self.run("return navigator.clipboard.writeText(arguments[0])", text)

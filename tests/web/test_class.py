@@ -134,7 +134,7 @@ def test_dismissed_advice_stays_away(page, tmp_path):
 def test_accepted_and_typed_changes_are_in_the_word_file(page, tmp_path):
     page.open(word_file(tmp_path, "Ann"))
     page.choose(".choice")
-    page.all("#essay")[0].send_keys(Keys.CONTROL, Keys.END, Keys.NULL, "The end.")
+    page.type_into("#essay", Keys.END, "The end.")
     page.reload()
     saved = page.saved("#save-comments", "Ann-comments.docx")
     assert read_word(saved.read_bytes()).text == page.text() + "\n"
@@ -167,7 +167,10 @@ def test_a_folder_opens_and_each_bad_file_is_named(page, tmp_path):
     (folder / "ben.txt").write_text(essay_of("Ben"))
     (folder / "cem.pdf").write_bytes(b"%PDF-1.4")
     (folder / "~$Ann.docx").write_bytes(b"lock")
-    page.all("#folder")[0].send_keys(str(folder))
+    if page.browser.name == "firefox":  # Its driver cannot choose a folder.
+        page.all("#file")[0].send_keys("\n".join(map(str, sorted(folder.iterdir()))))
+    else:
+        page.all("#folder")[0].send_keys(str(folder))
     page.wait(lambda: page.texts("#problems li"))
     page.settle()
     assert page.texts("#essays span") == ["Ann.docx", "ben.txt"]

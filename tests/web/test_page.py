@@ -59,8 +59,7 @@ def test_marks_and_dismissals_follow_the_typing(page):
 
 def test_editing_by_hand_keeps_the_line_ends(page):
     page.checked(ESSAY)
-    page.all("#essay")[0].send_keys(Keys.CONTROL, Keys.END, Keys.NULL, "The end.")
-    page.settle()
+    page.type_into("#essay", Keys.END, "The end.")
     assert page.copied() == ESSAY + "The end."
 
 
@@ -109,8 +108,7 @@ def test_the_clauses_view_and_its_text_survive_a_reload_and_back(page, page_addr
         )
 
     page.click("#clauses-tab")
-    page.all("#first")[0].send_keys(Keys.CONTROL, "a", Keys.NULL, "We left.", Keys.ENTER)
-    page.settle()
+    page.type_into("#first", "a", "We left." + Keys.ENTER)
     page.browser.refresh()
     assert is_kept()
     page.browser.get(f"{page_address}/api/health")

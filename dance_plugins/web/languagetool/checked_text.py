@@ -56,7 +56,7 @@ def _parts(form: Mapping[str, str]) -> Iterator[tuple[str, str | None]]:
     except (ValueError, RecursionError):
         raise DanceError("'data' is not valid JSON") from None
     parts = data.get("annotation", [data]) if isinstance(data, dict) else None
-    for part in parts if isinstance(parts, list) else [None]:
+    for part in parts if isinstance(parts, list) else [{}]:
         match part:
             case {"text": str(text)} if part.get("markup") is None:
                 yield text, None

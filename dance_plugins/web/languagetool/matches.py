@@ -5,7 +5,7 @@ from typing import Any
 
 from dance_plugins.advice.advisor import Advisor
 from dance_plugins.advice.printing import rule_title
-from dance_plugins.advice.results import Advice
+from dance_plugins.advice.results import Advice, Edit
 from dance_plugins.advice.rule import EAGER, NORMAL, Rule, reaches
 from dance_plugins.advice.rules import RULES
 from dance_plugins.text.document import Stretch
@@ -63,7 +63,7 @@ def matches(checked: CheckedText, advice: Sequence[Advice]) -> Iterator[dict[str
     text, done = checked.text, 0
     for number, piece in enumerate(advice):
         limit = _first_offset(advice[number + 1]) if number + 1 < len(advice) else len(text)
-        (start, end), edits = (piece.start, piece.end), []
+        (start, end), edits = (piece.start, piece.end), list[Edit]()
         for edit in (suggestion.edit for suggestion in piece.suggestions):
             a, b = _visible(checked, min(start, edit.start), max(end, edit.end), (done, limit))
             if checked.is_plain(a, b) and (not edits or b - a <= end - start + _MOST_GROWTH):
