@@ -18,7 +18,7 @@ def on_files(files: Any, config: Any) -> Any:
         raise PluginError("\n".join(faults))
     readme = (_ROOT / "README.md").read_text(encoding="utf-8")
     files.append(File.generated(config, "index.md", content=re.sub(r"\]\(docs/", "](", readme)))
-    for name in ("LICENSE", "CITATION.cff", "examples/relations.csv"):
+    for name in ("LICENSE", "CITATION.cff", "examples/relations.csv", "examples/essay.txt"):
         files.append(File.generated(config, name, abs_src_path=str(_ROOT / name)))
     return files
 

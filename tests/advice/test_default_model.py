@@ -113,3 +113,21 @@ def test_offline_with_no_base_model(tmp_path):
 def test_the_benchmarks_swaps_leave_no_clue(text, old, position, word, expected):
     connective = Connective(text.index(old), text.index(old) + len(old), old.lower(), position)
     assert swap(text, connective, word) == (expected, expected.lower().index(word))
+
+
+@pytest.mark.parametrize(
+    ("text", "rules"),
+    [
+        ("I like summer it is warm.", ["fused-sentence"]),
+        ("The bus was late, we walked to school.", ["comma-splice"]),
+        ("I was tired, however I went.", ["adverb-as-conjunction"]),
+        ("It rained all day, therefore, we stayed at home.", ["adverb-as-conjunction"]),
+        ("We stayed in. Because it rained.", ["fragment"]),
+        ("It is clear, however, that the plan is too dear.", []),
+        ("He said that if it rained, however, we would stay at home.", []),
+        ("We will use the gift, however small it may be.", []),
+        ("As the town grew, so did the demand.", []),
+    ],
+)
+def test_the_default_advice_on_each_kind_of_boundary(default_advisor, text, rules):
+    assert [advice.rule for advice in default_advisor.suggest(text)] == rules

@@ -8,25 +8,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from more_itertools import windowed
 
 from dance_plugins.advice.lexicon import CLAUSES
-from dance_plugins.advice.rule import Choice, Finding
+from dance_plugins.advice.rule import CAUTIOUS, NORMAL, Choice, Finding
 from dance_plugins.advice.rules.links import possible_here
 from dance_plugins.advice.site import clause_pair
 from dance_plugins.discourse.inventory import (
     BY_FORM,
     CLAUSE_CONNECTIVES,
     CONNECTIVES,
+    COORDINATORS,
     OPENERS,
+    SUBORDINATORS,
     label_set,
 )
 from dance_plugins.discourse.mentions import mention_at
 from dance_plugins.faults.tags import Tag
 from dance_plugins.syntax.casing import capitalize
 from dance_plugins.syntax.stretches import shape_of
+from dance_plugins.syntax.verbs import subject_of
+from dance_plugins.text.word_lists import any_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -35,6 +40,9 @@ if TYPE_CHECKING:
     from dance_plugins.advice.sentence import Change, Parsed
 
 _RUN_ON, _FRAGMENT = (Tag.FUSED, Tag.SPLICE), (Tag.FRAGMENT, Tag.OPENING_FRAGMENT)
+_GAP = re.compile(r"(?<=[\w)%\"”’])(?: ?, ?| )$")
+# In "He said that if it rained, however, we would stay", the main clause is still to come.
+_UNFINISHED = re.compile(rf"\b(?:that|{any_of(COORDINATORS)}),? (?:{any_of(SUBORDINATORS)}) [^,]*$")
 _MOST_GAPS_A_SENTENCE = 10
 _FEWEST_WORDS = 2
 # The connective model's choice comes before a full stop if it has this probability.
@@ -88,18 +96,44 @@ def comma_splices(paragraph: AnalysedParagraph) -> Iterator[Finding]:
 
 
 def adverbs_as_conjunctions(paragraph: AnalysedParagraph) -> Iterator[Finding]:
-    for gap in _gaps(paragraph, "comma-splice", _RUN_ON):
-        if (
-            gap.has_comma
-            and (adverb := _adverb(gap))
-            and (level := _run_on_level(paragraph, gap, "comma-splice"))
-        ):
-            message = (
-                f"“{capitalize(adverb.lower())}” cannot join two clauses as “and” or “but” can. "
-                "It needs a semicolon or a full stop before it."
+    """Linking adverbs are a closed class, so the parse can find this fault without the tagger."""
+    least = paragraph.models.thresholds.least("comma-splice", paragraph.eagerness)
+    for parsed in paragraph.sentences:
+        after_commas = (w for w in parsed.doc[_FEWEST_WORDS:] if w.nbor(-1).text == ",")
+        gaps = filter(None, (_gap_before(paragraph, parsed, w, _RUN_ON) for w in after_commas))
+        for gap in islice(filter(_adverb, gaps), _MOST_GAPS_A_SENTENCE):
+            adverb = str(_adverb(gap))
+            level = (
+                _run_on_level(paragraph, gap, "comma-splice") if gap.probability >= least else None
             )
-            span = gap.span()[0], gap.parsed.prose.ends[gap.word.idx + len(adverb) - 1]
-            yield Finding(span, gap.parsed.sentence, message, _marks(gap)[::-1], level)
+            if level != CAUTIOUS and _stands_between_sentences(paragraph, gap, adverb):
+                level = NORMAL
+            if level:
+                message = (
+                    f"“{capitalize(adverb.lower())}” cannot join two clauses as “and” or “but” "
+                    "can. It needs a semicolon or a full stop before it."
+                )
+                span = gap.span()[0], parsed.prose.ends[gap.word.idx + len(adverb) - 1]
+                yield Finding(span, parsed.sentence, message, _marks(gap)[::-1], level)
+
+
+def _stands_between_sentences(paragraph: AnalysedParagraph, gap: _Gap, adverb: str) -> bool:
+    """Return whether the text on each side of the adverb is a sentence by itself."""
+    text = gap.parsed.prose.text
+    before = re.split("[;:]", text[: gap.start])[-1]
+    after = text[gap.word.idx + len(adverb) :]
+    # "Then" and its like often link two predicates, or answer an "if".
+    if "time" in BY_FORM[adverb.lower()].senses or _UNFINISHED.search(before):
+        return False
+    # In "however small it may be", the adverb modifies the next word.
+    if any(word.tag_.startswith(("JJ", "RB")) for word in gap.parsed.doc[gap.word.i + 1 :][:1]):
+        return False
+    (following,) = paragraph.parser.parse([capitalize(after.strip(" ,")) or "."])
+    return (
+        subject_of(following[:].root) is not None
+        and shape_of(following).has_main_clause
+        and paragraph.shape(before).has_main_clause
+    )
 
 
 def missing_conjunctions(paragraph: AnalysedParagraph) -> Iterator[Finding]:
@@ -165,13 +199,23 @@ def _gaps(paragraph: AnalysedParagraph, threshold: str, tags: tuple[Tag, ...]) -
     """Yield the gaps in each sentence that may reach `threshold`, with the most probable first."""
     least = paragraph.models.thresholds.least(threshold, paragraph.eagerness)
     for parsed in paragraph.sentences:
-        gaps, text = [], parsed.prose.text
-        for word in parsed.doc[_FEWEST_WORDS:]:
-            probability = paragraph.tags.at(parsed.sentence.start + word.idx, *tags)
-            if probability >= least and word.text[0].isalnum() and not parsed.is_protected(word):
-                before = re.compile(r"(?<=[\w)%\"”’])(?: ?, ?| )$").search(text, 0, word.idx)
-                gaps += [_Gap(parsed, word, before.start(), probability)] if before else []
-        yield from sorted(gaps, key=lambda gap: -gap.probability)[:_MOST_GAPS_A_SENTENCE]
+        gaps = (_gap_before(paragraph, parsed, w, tags, least) for w in parsed.doc[_FEWEST_WORDS:])
+        ranked = sorted(filter(None, gaps), key=lambda gap: -gap.probability)
+        yield from ranked[:_MOST_GAPS_A_SENTENCE]
+
+
+def _gap_before(
+    paragraph: AnalysedParagraph,
+    parsed: Parsed,
+    word: Token,
+    tags: tuple[Tag, ...],
+    least: float = 0,
+) -> _Gap | None:
+    probability = paragraph.tags.at(parsed.sentence.start + word.idx, *tags)
+    if probability < least or not word.text[0].isalnum() or parsed.is_protected(word):
+        return None
+    before = _GAP.search(parsed.prose.text, 0, word.idx)
+    return before and _Gap(parsed, word, before.start(), probability)
 
 
 def _run_on_level(paragraph: AnalysedParagraph, gap: _Gap, threshold: str) -> str | None:
