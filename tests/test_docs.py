@@ -56,7 +56,6 @@ def test_the_tutorial(tmp_path):
 @pytest.mark.slow
 def test_the_guide_to_encoders_and_that_changed_code_is_noticed(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    main(["init"])
     follow("adding-an-encoder.md", tmp_path)
     assert (tmp_path / "runs/anchor_mean/model.tar.gz").exists()
     command = ["experiment", "mine.jsonnet", "--include-package", "my_encoders"]

@@ -73,7 +73,8 @@ def run(arguments: argparse.Namespace) -> int:
             print("Anyone who can reach this port can use it, and essays travel unencrypted.")
         if upstream:
             print("The text that editors send also goes to the server given with --languagetool.")
-        print(f"DAnCE is at http://{name}:{port}/ (Ctrl-C stops it)", flush=True)
+        print(f"DAnCE is at http://{name}:{port}/ (Ctrl-C stops it)")
+        print(f"Editors can use it as a LanguageTool server at http://{name}:{port}/v2", flush=True)
         server_for(app).run([listener])
     return 0
 
