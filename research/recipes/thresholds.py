@@ -33,8 +33,8 @@ _MOST_IN_PROSE = {CAUTIOUS: 0.05, NORMAL: 0.15, EAGER: 0.6}
 # For each score, the share of the places in edited prose that reach its threshold.
 _SHARES = {
     "swapped": {NORMAL: 0.1},
-    "clauses": {CAUTIOUS: 0.001, NORMAL: 0.003, EAGER: 0.025},
-    "sentences": {CAUTIOUS: 0.001, NORMAL: 0.003, EAGER: 0.025},
+    "clauses": {CAUTIOUS: 0.001, NORMAL: 0.003, EAGER: 0.018},
+    "sentences": {CAUTIOUS: 0.001, NORMAL: 0.003, EAGER: 0.018},
     "needless-link": {EAGER: 0.005},
     "missing-link": {EAGER: 0.01},
 }
