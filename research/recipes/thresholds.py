@@ -29,12 +29,13 @@ _FAULTS = ("fused-sentence", "comma-splice", "fragment", "missing-conjunction")
 _CANDIDATES = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98)
 _LEAST_PRECISION = {CAUTIOUS: 0.9, NORMAL: 0.82, EAGER: 0.6}
 # For each rule, the most pieces of advice in 1,000 words of edited prose.
-_MOST_IN_PROSE = {CAUTIOUS: 0.05, NORMAL: 0.15, EAGER: 0.6}
+_MOST_IN_PROSE = {CAUTIOUS: 0.05, NORMAL: 0.17, EAGER: 0.6}
 # For each score, the share of the places in edited prose that reach its threshold.
 _SHARES = {
     "swapped": {NORMAL: 0.1},
     "clauses": {CAUTIOUS: 0.001, NORMAL: 0.003, EAGER: 0.018},
-    "sentences": {CAUTIOUS: 0.001, NORMAL: 0.003, EAGER: 0.018},
+    # There are only about a hundred openers, so a smaller share would depend on one outlier.
+    "sentences": {CAUTIOUS: 0.001, NORMAL: 0.01, EAGER: 0.018},
     "needless-link": {EAGER: 0.005},
     "missing-link": {EAGER: 0.01},
 }
