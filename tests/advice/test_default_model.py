@@ -14,6 +14,8 @@ from dance_plugins.corpora.pair import Pair
 from dance_plugins.inference.scorer import PredictorModel
 from dance_plugins.storage.bundled import PRETRAINED_MODELS, pretrained_archive
 
+ROUNDING = 0.1
+
 
 def test_the_weights_stay_small():
     for name in PRETRAINED_MODELS:
@@ -33,8 +35,15 @@ def test_the_planted_faults_of_the_sample_essay_are_found(default_advisor):
         advice = default_advisor.suggest(ESSAY, eagerness)
         return [(each.observed, each.suggestions[0].relation) for each in advice]
 
-    assert found("normal") == [("However", "example")]
-    assert {("so", "contrast"), ("although", "cause"), ("because", "contrast")} <= {*found("eager")}
+    planted = [
+        ("so", "contrast"),
+        ("although", "cause"),
+        ("However", "example"),
+        ("because", "contrast"),
+    ]
+    assert [each for each in found("eager") if each[0]] == planted
+    # By default a connective must also be flagged by the tagger, which misses the other two.
+    assert {planted[0], planted[2]} <= set(found("normal")) <= set(planted)
 
 
 def test_a_place_scores_the_same_alone_and_among_other_paragraphs(default_advisor):
@@ -58,13 +67,14 @@ def test_the_export_agrees_with_its_archive(default_advisor, unit):
         Pair("It was cold.", "We swam.", before="I know."),
     ]
     archived = PredictorModel(load_predictor(pretrained_archive(unit), cuda_device=-1))
+    exported = default_advisor.scorers[unit].model
     for pair in pairs:
-        ours, theirs = (
-            m.probabilities(pair) for m in (default_advisor.scorers[unit].model, archived)
-        )
+        ours, theirs = (model.probabilities(pair) for model in (exported, archived))
         assert max(ours, key=ours.get) == max(theirs, key=theirs.get)
         # Each rounds to 8 bits in its own way.
-        assert ours == pytest.approx(theirs, abs=0.2)
+        assert ours == pytest.approx(theirs, abs=ROUNDING)
+        reversed_sides = exported.probabilities(Pair(pair.second, pair.first))
+        assert reversed_sides != pytest.approx(theirs, abs=ROUNDING)
 
 
 def test_advice_needs_neither_allennlp_nor_pytorch(default_advisor, pytestconfig):
