@@ -137,6 +137,9 @@ def test_the_benchmarks_swaps_leave_no_clue(text, old, position, word, expected)
         ("He said that if it rained, however, we would stay at home.", []),
         ("We will use the gift, however small it may be.", []),
         ("As the town grew, so did the demand.", []),
+        ("Old cars have problems: brakes fail, tyres burst, doors rust, engines stall.", []),
+        ("We sing, dance, eat, etc. at the fair.", []),
+        ("Bikes are cheap. As many pupils live nearby, if not all, more of them could cycle.", []),
     ],
 )
 def test_the_default_advice_on_each_kind_of_boundary(default_advisor, text, rules):

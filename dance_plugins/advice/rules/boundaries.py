@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from more_itertools import windowed
 
 from dance_plugins.advice.lexicon import CLAUSES
-from dance_plugins.advice.rule import CAUTIOUS, NORMAL, Choice, Finding
+from dance_plugins.advice.rule import CAUTIOUS, EAGER, NORMAL, Choice, Finding
 from dance_plugins.advice.rules.links import possible_here
 from dance_plugins.advice.site import clause_pair
 from dance_plugins.discourse.inventory import (
@@ -29,7 +29,7 @@ from dance_plugins.discourse.inventory import (
 from dance_plugins.discourse.mentions import mention_at
 from dance_plugins.faults.tags import Tag
 from dance_plugins.syntax.casing import capitalize
-from dance_plugins.syntax.stretches import shape_of
+from dance_plugins.syntax.stretches import Shape, shape_of
 from dance_plugins.syntax.verbs import subject_of
 from dance_plugins.text.word_lists import any_of
 
@@ -43,6 +43,8 @@ _RUN_ON, _FRAGMENT = (Tag.FUSED, Tag.SPLICE), (Tag.FRAGMENT, Tag.OPENING_FRAGMEN
 _GAP = re.compile(r"(?<=[\w)%\"”’])(?: ?, ?| )$")
 # In "He said that if it rained, however, we would stay", the main clause is still to come.
 _UNFINISHED = re.compile(rf"\b(?:that|{any_of(COORDINATORS)}),? (?:{any_of(SUBORDINATORS)}) [^,]*$")
+_SUBORDINATE_START = re.compile(rf"(?:{any_of(SUBORDINATORS)}|whether) ", re.I)
+_OPEN_LIST = re.compile(r"(?:[^,]*, ?)?(?:etc\b|and so on)")
 _MOST_GAPS_A_SENTENCE = 10
 _FEWEST_WORDS = 2
 # The connective model's choice comes before a full stop if it has this probability.
@@ -139,6 +141,8 @@ def _stands_between_sentences(paragraph: AnalysedParagraph, gap: _Gap, adverb: s
 def missing_conjunctions(paragraph: AnalysedParagraph) -> Iterator[Finding]:
     message = "The last item of a list needs “and” or “or” before it."
     for gap in _gaps(paragraph, "missing-conjunction", (Tag.MISSING_CONJUNCTION,)):
+        if _OPEN_LIST.match(gap.parsed.prose.text, gap.word.idx):
+            continue
         level = paragraph.models.thresholds.level("missing-conjunction", gap.probability)
         choices = [
             c
@@ -169,13 +173,11 @@ def fragments(paragraph: AnalysedParagraph) -> Iterator[Finding]:
         ):
             continue
         mention, letter = mention_at(second.prose.text, 0), second.lowered(second.doc[0])
-        is_close = (
-            mention
-            and mention.label in CLAUSE_CONNECTIVES
-            and not CONNECTIVES[mention.label].comma_before
-        )
-        is_purpose = mention is not None and "result" in CONNECTIVES[mention.label].senses
-        mark = "" if (is_close or is_purpose) and not is_opening else ","
+        if not is_opening and _ends_in_main_clause(paragraph, second.prose.text):
+            continue
+        link = mention and mention.label in CLAUSE_CONNECTIVES and CONNECTIVES[mention.label]
+        is_close = link and (not link.comma_before or "result" in link.senses)
+        mark = "" if is_close and not is_opening else ","
         head = f"{first.prose.text[: stop.start()]}{mark} "
         run_on = paragraph.tags_of(head + letter + second.prose.text[1:]).at(len(head), *_RUN_ON)
         if (level := thresholds.level("fragment", probability * (1 - run_on))) is None:
@@ -193,6 +195,15 @@ def fragments(paragraph: AnalysedParagraph) -> Iterator[Finding]:
             choices = second.choice("joined to the sentence before", *changes)
             span = second.prose.span(0, mention.end if mention else len(second.doc[0]))
             yield Finding(span, second.sentence, message, choices, level)
+
+
+def _ends_in_main_clause(paragraph: AnalysedParagraph, text: str) -> bool:
+    """Return whether a subordinate clause at the start is followed by its main clause."""
+    if not _SUBORDINATE_START.match(text):
+        return False
+    endings = [text[comma.end() :] for comma in re.finditer(", ", text)][-_MOST_GAPS_A_SENTENCE:]
+    docs = paragraph.parser.parse(capitalize(ending) for ending in endings)
+    return any(subject_of(doc[:].root) and shape_of(doc) == Shape.STATEMENT for doc in docs)
 
 
 def _gaps(paragraph: AnalysedParagraph, threshold: str, tags: tuple[Tag, ...]) -> Iterator[_Gap]:
@@ -220,9 +231,17 @@ def _gap_before(
 
 def _run_on_level(paragraph: AnalysedParagraph, gap: _Gap, threshold: str) -> str | None:
     text = gap.parsed.prose.text
-    head = f"{text[: gap.start]}. "
+    before = text[: gap.start]
+    # The first comma after an opening subordinate clause is where the main clause begins.
+    is_opening = gap.has_comma and _SUBORDINATE_START.match(before) and "," not in before
+    if is_opening and not paragraph.shape(before).has_main_clause:
+        return None
+    head = f"{before}. "
     fragment = paragraph.tags_of(head + capitalize(text[gap.word.idx :])).at(len(head), *_FRAGMENT)
-    return paragraph.models.thresholds.level(threshold, gap.probability * (1 - fragment))
+    level = paragraph.models.thresholds.level(threshold, gap.probability * (1 - fragment))
+    # Clauses after a dash or a colon, or before "and that", are usually the items of a list.
+    is_listed = re.search("[:—–]", before) or ", and that " in text[gap.word.idx :]
+    return level and (EAGER if is_listed and gap.has_comma else level)
 
 
 def _adverb(gap: _Gap) -> str | None:
