@@ -166,6 +166,7 @@ def test_on_the_other_hand_with_no_contrast():
     "text",
     [
         "The bus was late, the road was wet, the wind was cold.",
+        "The plan is simple, the tools exist, the only question is the price.",
         "Everytime I walk past the mill, I remember my aunt.",
         "Like every coin has two sides, this plan has good and bad points.",
         "I answered with something like, I think the bus is late.",

@@ -47,6 +47,7 @@ _SUBORDINATE_START = re.compile(rf"(?:{any_of(SUBORDINATORS)}|whether) ", re.I)
 _OPEN_LIST = re.compile(r"(?:[^,]*, ?)?(?:etc\b|and so on)")
 _MOST_GAPS_A_SENTENCE = 10
 _FEWEST_WORDS = 2
+_SHORT_CLAUSE_WORDS = 6
 # The connective model's choice comes before a full stop if it has this probability.
 _CLEAR_LINK = 0.9
 
@@ -239,9 +240,22 @@ def _run_on_level(paragraph: AnalysedParagraph, gap: _Gap, threshold: str) -> st
     head = f"{before}. "
     fragment = paragraph.tags_of(head + capitalize(text[gap.word.idx :])).at(len(head), *_FRAGMENT)
     level = paragraph.models.thresholds.level(threshold, gap.probability * (1 - fragment))
-    # Clauses after a dash or a colon, or before "and that", are usually the items of a list.
-    is_listed = re.search("[:—–]", before) or ", and that " in text[gap.word.idx :]
-    return level and (EAGER if is_listed and gap.has_comma else level)
+    return level and (EAGER if gap.has_comma and _is_in_a_series(paragraph, gap) else level)
+
+
+def _is_in_a_series(paragraph: AnalysedParagraph, gap: _Gap) -> bool:
+    """Return whether the clauses are the items of a list, which commas may separate.
+
+    A list follows a dash or a colon, ends in "and that", or has three or more short clauses.
+    """
+    text = gap.parsed.prose.text
+    if re.search("[:—–]", text[: gap.start]) or ", and that " in text[gap.word.idx :]:
+        return True
+    parts = text.split(", ")
+    return len(parts) > 2 and all(
+        len(part.split()) <= _SHORT_CLAUSE_WORDS and paragraph.shape(part) == Shape.STATEMENT
+        for part in parts
+    )
 
 
 def _adverb(gap: _Gap) -> str | None:
