@@ -7,6 +7,7 @@ import statistics
 import threading
 import time
 from http.client import HTTPConnection
+from itertools import cycle
 
 from fastapi.testclient import TestClient
 
@@ -65,7 +66,7 @@ def print_sharing(advisor: Advisor) -> None:
 
 def print_rechecking(advisor: Advisor) -> None:
     """Check a new essay of 500 words, and then again with one of its five paragraphs changed."""
-    sentences = iter(re.split(r"(?<=\.)\s+", ESSAY.read_text(encoding="utf-8")))
+    sentences = cycle(re.split(r"(?<=\.)\s+", ESSAY.read_text(encoding="utf-8")))
     paragraphs, words = [""] * 5, 0
     while words < _ESSAY_WORDS:
         paragraphs[5 * words // _ESSAY_WORDS] += (sentence := next(sentences)) + " "
