@@ -41,7 +41,7 @@ def test_the_kinds_of_advice(text, opinion, expected):
 
 def test_surer_advice_is_given_at_a_more_cautious_level():
     advisor, found = sure_advisor(), []
-    for odds in (2**power for power in range(24)):
+    for odds in (1.1**power for power in range(60)):
         scorer = advisor.scorers["clauses"]
         scorer.score = lambda _, x=odds: {"but": x / (1 + x), "and": 1 / (1 + x)}
         pieces = [advisor.suggest("We left and it was early.", level) for level in LEVELS]
