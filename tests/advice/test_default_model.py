@@ -12,14 +12,15 @@ from dance_plugins import load_predictor
 from dance_plugins.cli.main import main
 from dance_plugins.corpora.pair import Pair
 from dance_plugins.inference.scorer import PredictorModel
-from dance_plugins.storage.bundled import PRETRAINED_MODELS, pretrained_archive
+from dance_plugins.storage.bundled import PRETRAINED, pretrained_archive
 
 ROUNDING = 0.1
 
 
 def test_the_weights_stay_small():
-    for name in PRETRAINED_MODELS:
-        assert 0 < pretrained_archive(name).stat().st_size <= 15_000_000
+    tagger = pretrained_archive("tagger").stat().st_size
+    assert 0 < tagger <= 15_000_000
+    assert 0 < sum(path.stat().st_size for path in PRETRAINED.iterdir()) - tagger <= 15_000_000
 
 
 def test_the_dance_model_predicts_with_no_training(capsys):
@@ -43,7 +44,7 @@ def test_the_planted_faults_of_the_sample_essay_are_found(default_advisor):
     ]
     assert [each for each in found("eager") if each[0]] == planted
     # By default a connective must also be flagged by the tagger, which misses the other two.
-    assert {planted[0], planted[2]} <= set(found("normal")) <= set(planted)
+    assert found("normal") == [planted[0], planted[2]]
 
 
 def test_a_place_scores_the_same_alone_and_among_other_paragraphs(default_advisor):

@@ -49,10 +49,11 @@ def test_what_is_no_connective(text):
 def test_the_inventory_hangs_together():
     assert len(CONNECTIVES) >= 100
     assert [len(label_set(name)) for name in ("books5", "books8", "malmi")] == [5, 8, 19]
+    # An entry without positions is never found, and exists only for the adviser's repairs.
+    for_repairs = [label for label, each in CONNECTIVES.items() if not each.positions]
+    assert for_repairs == ["because of", "due to", "owing to", "during", "after all"]
     for connective in CONNECTIVES.values():
         assert connective.senses
-        # An entry without positions is never found, and exists only for the adviser's repairs.
-        assert connective.positions or connective.counterpart or connective.wrong_forms
         assert connective.near is None or connective.shares_a_sense(CONNECTIVES[connective.near])
 
 

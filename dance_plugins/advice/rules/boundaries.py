@@ -104,8 +104,8 @@ def adverbs_as_conjunctions(paragraph: AnalysedParagraph) -> Iterator[Finding]:
     for parsed in paragraph.sentences:
         after_commas = (w for w in parsed.doc[_FEWEST_WORDS:] if w.nbor(-1).text == ",")
         gaps = filter(None, (_gap_before(paragraph, parsed, w, _RUN_ON) for w in after_commas))
-        for gap in islice(filter(_adverb, gaps), _MOST_GAPS_A_SENTENCE):
-            adverb = str(_adverb(gap))
+        with_adverbs = ((gap, found) for gap in gaps if (found := _adverb(gap)))
+        for gap, adverb in islice(with_adverbs, _MOST_GAPS_A_SENTENCE):
             level = (
                 _run_on_level(paragraph, gap, "comma-splice") if gap.probability >= least else None
             )
