@@ -122,6 +122,14 @@ def test_the_papers_preset_learns(name, tmp_path, cue_dataset):
     assert metrics["validation_accuracy"] > LEARNED
 
 
+def test_the_papers_preset_continues_while_it_predicts_one_label(tmp_path, cue_dataset):
+    changes = """batch_size:: 1000, trainer+: { num_epochs: 4, patience: 1, checkpointer: null }"""
+    _, metrics = train("dance_ga", tmp_path, cue_dataset, changes, DANCE_PRESET="paper")
+    first = json.loads((tmp_path / "metrics_epoch_0.json").read_bytes())
+    assert metrics["validation_macro_f1"] == first["validation_macro_f1"]
+    assert metrics["best_epoch"] == 3
+
+
 def test_the_preset_of_decomposable_attention_is_the_papers():
     config = load_config("decomposable_attention", "sample", DANCE_PRESET="paper").as_flat_dict()
     dropouts = [config[f"model.{net}_dropout"] for net in ("attend", "compare", "aggregate")]

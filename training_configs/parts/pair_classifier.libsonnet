@@ -25,9 +25,13 @@
     feedforward: { num_layers: 3, hidden_dims: 256, activations: 'tanh' },
     [if !$.paper then 'class_weight_power']: 0.85,
   },
-  // Noisy labels make the weights fluctuate, so their moving average gives more stable scores.
-  trainer+: { grad_norm: 5 } + if $.paper then {} else {
+  trainer+: { grad_norm: 5 } + if $.paper then {
+    // With SGD, a model can predict only the majority class for many epochs while its loss falls.
+    // Macro-F1 is constant during that time, and would stop the training.
+    validation_metric: '-loss',
+  } else {
     optimizer: { type: 'lazy_adam', lr: 0.0005 },
+    // Noisy labels make the weights fluctuate, so their moving average gives more stable scores.
     moving_average: { type: 'periodic', decay: 0.99 },
   },
 }
