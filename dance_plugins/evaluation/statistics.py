@@ -9,6 +9,7 @@ other models are in the report.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 from scipy import sparse
@@ -116,23 +117,28 @@ def paper_protocol(answers: Answers, score: Score) -> dict[str, float]:
     return {"mean": float(scores.mean()), "deviation": float(scores.std(ddof=1))}
 
 
+def _permuted(first: Answers, second: Answers, score: Score) -> np.ndarray:
+    """Return the difference in score for each permutation. Every call swaps the same documents."""
+    gap = second.by_document - first.by_document
+    random, differences = np.random.default_rng(_SEED), []
+    for size in _sizes():
+        moved = first.square((random.random((size, gap.shape[0])) < 0.5).astype(float) @ gap)
+        differences.append(score(first.confusion + moved) - score(second.confusion - moved))
+    return np.concatenate(differences)
+
+
 def compare(first: Answers, second: Answers, score: Score) -> dict[str, float]:
     """Return the score of `first` minus that of `second`, its interval and a two-sided p-value.
 
     The test is a paired permutation test, which swaps the two models' predictions for each document
-    with probability 0.5. The sampled errors of both means over seeds are added to each permuted
-    difference.
+    with probability 0.5. A permuted difference is the mean over all pairings of their seeds, plus
+    the sampled errors of both means over seeds.
     """
     difference = mean_over_seeds(first, score) - mean_over_seeds(second, score)
     seed_errors = _seed_errors(first, score) - _seed_errors(second, score, stream=1)
-    gap = second.by_document - first.by_document
-    random, permuted = np.random.default_rng(_SEED), []
-    for size in _sizes():
-        moved = first.square((random.random((size, gap.shape[0])) < 0.5).astype(float) @ gap)
-        # Averaged counts are fractional. Rounding makes a cell that should be empty exactly zero.
-        one, other = (first.confusion + moved).round(9), (second.confusion - moved).round(9)
-        permuted.append(score(one) - score(other))
-    as_large = int((abs(np.concatenate(permuted) + seed_errors) >= abs(difference) - 1e-9).sum())
+    pairings = product(first.seeds, second.seeds)
+    permuted = np.mean([_permuted(one, other, score) for one, other in pairings], axis=0)
+    as_large = int((abs(permuted + seed_errors) >= abs(difference) - 1e-9).sum())
     resampled = _resampled(first, score) - _resampled(second, score) + seed_errors
     return _with_interval(difference, resampled.clip(-1, 1)) | {
         "p": (as_large + 1) / (RESAMPLES + 1)

@@ -46,6 +46,13 @@ def test_a_score_is_the_mean_over_seeds():
     assert estimate(answers([0, 1], [0, 1], *seeds), macro_f1)["value"] == pytest.approx(expected)
 
 
+def test_a_difference_in_one_document_is_not_significant_with_several_seeds():
+    """Both seeds score 1/3, but their averaged confusion matrix would score 1/2."""
+    documents, gold = [0, 0], [0, 1]
+    seeds, perfect = answers(documents, gold, [0, 0], [1, 1]), answers(documents, gold, [0, 1])
+    assert compare(perfect, seeds, macro_f1)["p"] == 1
+
+
 def test_the_interval_of_seeds_alone_is_students():
     score = estimate(seeds_with_accuracy(48, 50, 52), accuracy)
     assert width(score) == pytest.approx(2 * 4.303 * 0.02 / np.sqrt(3), rel=0.1)
