@@ -67,6 +67,7 @@ results: setup
 	$(BIN)/dance report research/scores/papers --published research/published.json \
 		--compare dance_ga dissent --compare dance_fa dissent --compare dance_fa dance_ga \
 		--compare dance_ga dance_ga_no_gcn --compare dance_ga dance_ga_undirected \
+		--compare dance_ga dance_ga_random_anchor --compare dance_ga bilstm_max \
 		--compare decomposable_attention word_pairs --compare decomposable_attention word_pairs-500 \
 		--compare dance_ga cnn --compare dance_ga tree_lstm --compare tree_attention tree_lstm \
 		--compare dance_ga_transformer-projected pooled_transformer-projected \
