@@ -71,17 +71,19 @@ results: setup
 		--compare decomposable_attention word_pairs --compare decomposable_attention word_pairs-500 \
 		--compare dance_ga cnn --compare dance_ga tree_lstm --compare tree_attention tree_lstm \
 		--compare dance_ga_transformer-projected pooled_transformer-projected \
+		--compare dance_ga-distilled dance_ga --compare dance_ga-distilled ngrams-distilled \
 		--insert docs/tables.md
 
 # The models that come with DAnCE; see docs/model-card.md. A finished step is not run again.
 models: setup runs/tagger-2/model.tar.gz runs/relation_annotator/model.tar.gz runs/relation_annotator_fast/model.tar.gz
 	$(BIN)/python -m research.recipes.advice_corpus
 	$(BIN)/dance experiment research/advice.jsonnet --only advice_clauses/modernbert --validation-only
-	$(BIN)/dance experiment research/papers.jsonnet --only wikipedia20/modernbert books5/dance_ga/seed-13 --validation-only
+	$(BIN)/dance experiment research/papers.jsonnet --only wikipedia20/modernbert books8/modernbert --validation-only
+	$(BIN)/dance experiment research/small_model.jsonnet --only books5/dance_ga-distilled --validation-only
 	$(BIN)/python -m research.recipes.ship \
 		clauses=runs/advice/advice_clauses/modernbert/$(RUN_ARCHIVE) \
 		sentences=runs/papers/wikipedia20/modernbert/$(RUN_ARCHIVE) \
-		dance_ga=runs/papers/books5/dance_ga/$(RUN_ARCHIVE) \
+		dance_ga=runs/small_model/books5/dance_ga-distilled/$(RUN_ARCHIVE) \
 		tagger=runs/tagger-2/model.tar.gz \
 		annotator=runs/relation_annotator/model.tar.gz \
 		annotator_fast=runs/relation_annotator_fast/model.tar.gz
