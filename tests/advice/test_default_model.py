@@ -32,8 +32,12 @@ def test_the_dance_model_predicts_with_no_training(capsys):
 
 
 def test_the_planted_faults_of_the_sample_essay_are_found(default_advisor):
+    # The odds of the essay's own "although" are within 8-bit rounding of the eager threshold, so
+    # whether it is found depends on the CPU. This wording of the same fault is unambiguous.
+    essay = ESSAY.read_text("utf-8").replace("had slept for only four hours", "had not studied")
+
     def found(eagerness):
-        advice = default_advisor.suggest(ESSAY, eagerness)
+        advice = default_advisor.suggest(essay, eagerness)
         return [(each.observed, each.suggestions[0].relation) for each in advice]
 
     planted = [

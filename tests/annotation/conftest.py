@@ -65,8 +65,10 @@ def own_annotator(standoff, tiny_transformer, tmp_path_factory):
     run = tmp_path_factory.mktemp("annotator")
     changes = f"""model_name:: '{folder}', model+: {{ layers: [1, -1], hidden_dim: 32 }},
         train_data_path: '{standoff}/train', validation_data_path: '{standoff}/validation',
-        data_loader+: {{ batch_size: 2 }}, trainer+: {{ num_epochs: 12, patience: null,
+        data_loader+: {{ batch_size: 2 }}, trainer+: {{ num_epochs: 24, patience: null,
         validation_metric: '-loss', moving_average: null,
+        // At a constant rate the loss oscillates, and the result depends on the CPU's rounding.
+        learning_rate_scheduler: {{ type: 'linear_with_warmup', warmup_steps: 0 }},
         optimizer: {{ type: 'adam', lr: 0.02 }} }}"""
     train("text/relation_annotator", run, standoff, changes)
     return run / "model.tar.gz"
