@@ -24,6 +24,14 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a skipped test, CUDA's aside")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Keep bytes out of test IDs, which must be identical in all pytest-xdist workers.
+
+    The bytes of a gzip or ZIP file include the time at which they were created.
+    """
+    return argname if isinstance(val, bytes) else None
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         if {"default_advisor", "default_annotator", "hub"} & {*item.fixturenames}:
