@@ -72,6 +72,7 @@ results: setup
 		--compare dance_ga cnn --compare dance_ga tree_lstm --compare tree_attention tree_lstm \
 		--compare dance_ga_transformer-projected pooled_transformer-projected \
 		--compare dance_ga-distilled dance_ga --compare dance_ga-distilled ngrams-distilled \
+		--compare dance_ga-pretrained dance_ga --compare dance_ga-pretrained-distilled dance_ga-distilled \
 		--insert docs/tables.md
 
 # The models that come with DAnCE; see docs/model-card.md. A finished step is not run again.
@@ -79,11 +80,12 @@ models: setup runs/tagger-2/model.tar.gz runs/relation_annotator/model.tar.gz ru
 	$(BIN)/python -m research.recipes.advice_corpus
 	$(BIN)/dance experiment research/advice.jsonnet --only advice_clauses/modernbert --validation-only
 	$(BIN)/dance experiment research/papers.jsonnet --only wikipedia20/modernbert books8/modernbert --validation-only
-	$(BIN)/dance experiment research/small_model.jsonnet --only books5/dance_ga-distilled --validation-only
+	$(BIN)/dance experiment research/small_model.jsonnet --only books8_extended/dance_ga --validation-only
+	$(BIN)/dance experiment research/small_model.jsonnet --only books5/dance_ga-pretrained-distilled --validation-only
 	$(BIN)/python -m research.recipes.ship \
 		clauses=runs/advice/advice_clauses/modernbert/$(RUN_ARCHIVE) \
 		sentences=runs/papers/wikipedia20/modernbert/$(RUN_ARCHIVE) \
-		dance_ga=runs/small_model/books5/dance_ga-distilled/$(RUN_ARCHIVE) \
+		dance_ga=runs/small_model/books5/dance_ga-pretrained-distilled/$(RUN_ARCHIVE) \
 		tagger=runs/tagger-2/model.tar.gz \
 		annotator=runs/relation_annotator/model.tar.gz \
 		annotator_fast=runs/relation_annotator_fast/model.tar.gz
