@@ -10,6 +10,7 @@
     compare_dropout: if $.paper then 0.14 else 0.1,
     aggregate_dropout: if $.paper then 0.44 else 0.1,
   },
-  // 50 epochs of 6,000 batches are the paper's 300,000 steps.
-  trainer+: if $.paper then { optimizer+: { lr: 0.0018 }, patience: null } else {},
+  // 50 epochs of 6,000 batches are the paper's 300,000 steps. The word vectors are trainable, and
+  // plain Adam would update the whole vocabulary at every step.
+  trainer+: if $.paper then { optimizer: { type: 'lazy_adam', lr: 0.0018 }, patience: null } else {},
 }
