@@ -6,6 +6,8 @@ local gao = preset({ [name]: models.encoders[name] for name in ['cnn', 'dissent'
 local malmi = preset({ decomposable_attention: models.attention, word_pairs: models.word_pairs });
 // An epoch is one pass over the sample.
 local subset = models.sample(64000);
+// Malmi et al. draw 300,000 batches of 64 from 400,000 pairs, which amounts to 48 passes over their data.
+local scaled_schedule = { data_loader+: { batches_per_epoch: null }, trainer+: { num_epochs: 48 } };
 
 [
   models.on(['desse5']) { models: gao + malmi { ngrams: models.ngrams } },
@@ -17,6 +19,10 @@ local subset = models.sample(64000);
     },
   },
   models.on(['wikipedia20']) {
-    models: malmi { ngrams: models.ngrams + models.drawn_evenly(0.6) + { trainer+: { num_epochs: 16, patience: 4 } } },
+    models: {
+      'decomposable_attention-scaled': malmi.decomposable_attention + scaled_schedule,
+      word_pairs: malmi.word_pairs,
+      ngrams: models.ngrams + models.drawn_evenly(0.6) + { trainer+: { num_epochs: 16, patience: 4 } },
+    },
   },
 ]
