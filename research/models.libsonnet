@@ -96,6 +96,7 @@ local book_pairs = { and: 120792, but: 46733, 'if': 46241, when: 43093, before: 
     data_loader+: { balance_labels: false, batches_per_epoch: std.floor(22000 / super.batch_size) },
     model+: { class_weights: null, prior_correction: correction },
   },
+  wikipedia_budget:: { trainer+: { num_epochs: 16, patience: 4 } },
   // Its validation curve is rough, so it keeps an average of its weights, as the clause encoders do.
   averaged_attention:: attention + self.drawn_as_they_are(1.1) + rate(0.002) + {
     model+: { attend_dropout: 0.3, compare_dropout: 0.2 },

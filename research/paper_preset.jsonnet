@@ -22,7 +22,7 @@ local scaled_schedule = { data_loader+: { batches_per_epoch: null }, trainer+: {
     models: {
       'decomposable_attention-scaled': malmi.decomposable_attention + scaled_schedule,
       word_pairs: malmi.word_pairs,
-      ngrams: models.ngrams + models.drawn_evenly(0.6) + { trainer+: { num_epochs: 16, patience: 4 } },
+      ngrams: models.ngrams + models.drawn_evenly(0.6) + models.wikipedia_budget,
     },
   },
 ]

@@ -48,11 +48,10 @@ local desse = [
   },
 ];
 
-// Each model has the better draw of tuning.jsonnet, and the correction that was best with it.
-local wikipedia_budget = { trainer+: { num_epochs: 16, patience: 4 } };
 local capped = models.part({ per_label: 500 }) + models.weights(1);
+// Each model has the better draw of tuning.jsonnet, and the correction that was best with it.
 local wikipedia = on(['wikipedia20']) {
-  models: with(wikipedia_budget, {
+  models: with(models.wikipedia_budget, {
     ngrams: models.ngrams + models.drawn_evenly(0.6),
     word_pairs: models.word_pairs + models.drawn_evenly(0.6),
     decomposable_attention: models.attention + models.drawn_as_they_are(1.1),

@@ -8,7 +8,7 @@ local models = import 'models.libsonnet';
   },
   models.on(['wikipedia20']) {
     models: {
-      ngrams: models.ngrams + models.drawn_evenly(0.6) + { trainer+: { num_epochs: 16, patience: 4 } },
+      ngrams: models.ngrams + models.drawn_evenly(0.6) + models.wikipedia_budget,
       'decomposable_attention-averaged': models.averaged_attention,
       'modernbert-1000': models.sentence_transformer(1000),
     },
