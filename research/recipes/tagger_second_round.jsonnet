@@ -1,9 +1,0 @@
-// The tagger's second round, which is short enough for a CPU.
-(import '../../training_configs/text/fault_tagger.jsonnet') {
-  start_from:: 'runs/tagger/model.tar.gz',
-  pieces_a_batch:: 2048,
-  dataset_reader+: { seed: 2 },
-  train_data_path: 'corpora/tagger/second_round',
-  validation_data_path: 'corpora/tagger/validation',
-  trainer+: { optimizer+: { lr: 0.0002 }, learning_rate_scheduler+: { warmup_steps: 10 } },
-}
