@@ -2,19 +2,21 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from random import Random
 from typing import Any
 
+from more_itertools import map_reduce
 from pydantic import BaseModel, PositiveInt
 
 from dance_plugins.corpora.desse import read_desse
 from dance_plugins.corpora.pair import UNLABELLED, Pair
 from dance_plugins.corpora.pair_files import read_pair_file
 from dance_plugins.corpora.pair_layout import PairLayout
-from dance_plugins.errors import DanceError
+from dance_plugins.errors import DanceError, Place
 from dance_plugins.mining.named import EXTENDED, MINED, read_extended, read_mined, read_unlabelled
 from dance_plugins.storage.bundled import bundled_folder
 from dance_plugins.storage.validation import validate
@@ -33,6 +35,7 @@ _UNLABELLED_WIKIPEDIA = "wikipedia20/unlabelled"
 class _Part(BaseModel, extra="forbid", strict=True):
     path: str | dict[str, Any]
     unlabelled: str | dict[str, Any] | None = None
+    recombined: PositiveInt | None = None
     ids_file: str | None = None
     sample: PositiveInt | None = None
     per_label: PositiveInt | None = None
@@ -48,8 +51,8 @@ def read_pairs(data_path: str | dict[str, Any], layout: PairLayout | None = None
 
     The dictionary has a `path` and an optional `ids_file`. Its optional keys `sample` and
     `per_label` select a random subset, and limit the number of pairs in total and per label.
-    The pairs of its key `unlabelled` are added afterwards, with the label `UNLABELLED`. `layout`
-    applies only to files.
+    The pairs of its key `unlabelled` are added afterwards, with the label `UNLABELLED`, and so are
+    as many new pairs as its key `recombined` asks for. `layout` applies only to files.
     """
     if isinstance(data_path, dict):
         return _read_part(data_path, layout)
@@ -70,9 +73,17 @@ def _read_part(data_path: dict[str, Any], layout: PairLayout | None) -> list[Pai
         pairs = read_pair_file(str(part.path), layout, part.ids_file)
     if part.sample or part.per_label:
         pairs = _subset(pairs, part)
-    if part.unlabelled is None:
-        return pairs
-    return pairs + [replace(pair, label=UNLABELLED) for pair in read_pairs(part.unlabelled, layout)]
+    more = [] if part.unlabelled is None else read_pairs(part.unlabelled, layout)
+    more += _recombined(pairs, part.recombined or 0)
+    return pairs + [replace(pair, label=UNLABELLED) for pair in more]
+
+
+def _recombined(pairs: list[Pair], size: int) -> Iterator[Pair]:
+    """Yield new pairs, each with the sides of two random pairs that have the same label."""
+    generator, by_label = Random(0), map_reduce(pairs, lambda pair: pair.label)
+    for number, pair in enumerate(generator.choices(pairs, k=size) if pairs else (), 1):
+        second = generator.choice(by_label[pair.label]).second
+        yield Pair(pair.first, second, place=Place("the recombined pairs", number))
 
 
 def _subset(pairs: list[Pair], part: _Part) -> list[Pair]:

@@ -129,3 +129,16 @@ def test_surplus_unlabelled_pairs_of_a_label_are_dropped(tmp_path, cue_dataset, 
     taught = batch["soft_targets"][batch["label"] == NO_LABEL].argmax(dim=1)
     assert taught.bincount().tolist() == [2, 5, 2]
     assert (batch["label"] != NO_LABEL).sum() == len(read_pairs(f"{cue_dataset}/test"))
+
+
+def test_recombined_pairs_mix_the_sides_of_one_label(tmp_path, cue_teacher):
+    rows = [(f"First {k} {n}.", f"Second {k} {n}.", k) for k in ("but", "when") for n in range(9)]
+    path = {"path": str(write_pairs(tmp_path / "a", rows)), "recombined": 50}
+    more = read_pairs(path)[len(rows) :]
+    assert len(more) == 50 and len({(p.first, p.second) for p in more}) > 25
+    assert all(p.first.split()[1] == p.second.split()[1] for p in more)
+    assert more == read_pairs(path)[len(rows) :]
+    loader = PairLoader(PairReader(), path, 999, teacher=cue_teacher)
+    loader.index_with(Vocabulary(tokens_to_add={"labels": ["because", "but", "when"]}))
+    (batch,) = loader
+    assert (batch["label"] == NO_LABEL).sum() == 50

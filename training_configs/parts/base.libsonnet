@@ -14,6 +14,8 @@ assert std.member(['default', 'paper'], preset) : 'DANCE_PRESET is "default" or 
   teacher:: null,
   // More training pairs, which only the teacher labels.
   unlabelled:: null,
+  // How many more such pairs to make from the sides of the training pairs.
+  recombined:: null,
   // A spaCy model, or a GloVe or word2vec file.
   vectors:: { source: 'en_core_web_lg', dim: 300, trainable: false },
   word_embedder:: { type: 'word_vectors', source: $.vectors.source, trainable: $.vectors.trainable },
@@ -23,7 +25,8 @@ assert std.member(['default', 'paper'], preset) : 'DANCE_PRESET is "default" or 
     tokenizer: { type: 'words' },
     token_indexers: { words: { type: 'word_vectors' } },
   },
-  train_data_path: if $.unlabelled == null then dataset + '/train' else { path: dataset + '/train', unlabelled: $.unlabelled },
+  local more = std.prune({ unlabelled: $.unlabelled, recombined: $.recombined }),
+  train_data_path: if more == {} then dataset + '/train' else { path: dataset + '/train' } + more,
   validation_data_path: dataset + '/validation',
   datasets_for_vocab_creation: ['train'],
   data_loader: { type: 'pairs', batch_size: $.batch_size, shuffle: true, [if $.teacher != null then 'teacher']: $.teacher },
