@@ -4,7 +4,7 @@ import glob
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from allennlp.data import DatasetReader, Field, Instance
@@ -13,6 +13,7 @@ from more_itertools import chunked, flatten
 from overrides import overrides
 
 from dance_plugins.data.pretrained import load_fast_tokenizer
+from dance_plugins.data.teacher import load_teacher
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.jobs.workers import start_workers
 from dance_plugins.mining.inputs import Inputs
@@ -26,7 +27,7 @@ from dance_plugins.text.normal_form import plain_form
 
 IGNORED = -100
 """The tag of positions that the loss ignores."""
-_PARAGRAPHS_AT_ONCE = 64
+_PARAGRAPHS_AT_ONCE, _SORTED_AT_ONCE, _TAUGHT_AT_ONCE = 64, 8192, 128
 
 
 @DatasetReader.register("linking_faults")
@@ -37,6 +38,10 @@ class FaultReader(DatasetReader):
     optional. The faults are run-ons, fragments, a dropped "and", and wrong connectives and commas.
     The reader also adds slips, which are untagged errors such as misspellings. A fault that the
     text already has can be marked with its tag, as in "It rained {{fused}}we left."
+
+    For distillation, a data path is an object with such a `path` and the archive of a `teacher`.
+    The teacher's probabilities are then the targets, so the text may have faults that are not
+    marked. The teacher must be a fault tagger with the same word pieces.
 
     It also takes the arguments of AllenNLP's `DatasetReader`.
 
@@ -79,8 +84,25 @@ class FaultReader(DatasetReader):
 
     @overrides(check_signature=False)
     def _read(self, file_path: Any) -> Iterator[Instance]:
-        for tagged in self.read_tagged(str(file_path)):
-            yield from self.text_to_instances(*tagged)
+        paths = file_path if isinstance(file_path, dict) else {"path": file_path}
+        if paths.keys() - {"teacher"} != {"path"}:
+            raise DanceError('a data path has the key "path", and may have the key "teacher"')
+        made = flatten(self.text_to_instances(*t) for t in self.read_tagged(str(paths["path"])))
+        return self._taught(made, paths["teacher"]) if "teacher" in paths else made
+
+    def _taught(self, instances: Iterator[Instance], archive: str) -> Iterator[Instance]:
+        teacher = load_teacher(archive)
+        if not hasattr(teacher, "batch_probabilities"):
+            raise input_error(archive, None, "the teacher must be a fault tagger")
+        if teacher.splitter.tokenizer.get_vocab() != self.splitter.tokenizer.get_vocab():
+            raise input_error(archive, None, "the teacher has other word pieces than the model")
+        for chunk in chunked(instances, _SORTED_AT_ONCE):
+            # Windows of similar length need little padding.
+            for batch in chunked(sorted(chunk, key=lambda each: len(each["ids"])), _TAUGHT_AT_ONCE):
+                windows = [cast(TensorField, each["ids"]).tensor for each in batch]
+                for instance, rows in zip(batch, teacher.batch_probabilities(windows), strict=True):
+                    instance.add_field("soft_tags", TensorField(rows.half()))
+                    yield instance
 
     def read_tagged(self, path: str) -> Iterator[TaggedText]:
         inputs = Inputs(_find(path))

@@ -7,20 +7,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 from allennlp.data import DatasetReader, Field, Instance
 from allennlp.data.fields import MetadataField
-from allennlp.predictors import Predictor
 from more_itertools import chunked, flatten
 from overrides import overrides
 
 from dance_plugins.corpora.standoff import IMPLICIT, AnnotatedText, read_annotated
 from dance_plugins.data.pretrained import load_fast_tokenizer
-from dance_plugins.devices import choose_device
+from dance_plugins.data.teacher import load_teacher
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.jobs.workers import start_workers
 from dance_plugins.settings import MODERN_BERT
-from dance_plugins.storage.bundled import find_archive
 from dance_plugins.storage.folders import raise_fault, walk_files
 from dance_plugins.tasks.pieces import PieceSplitter
 from dance_plugins.tasks.relations.features import FeatureExtractor, Features, extract_for
@@ -89,10 +86,7 @@ class RelationReader(DatasetReader):
             yield from self._taught(Path(paths["unlabelled"]).expanduser(), paths["teacher"])
 
     def _taught(self, path: Path, archive: str) -> Iterator[Instance]:
-        with torch.random.fork_rng(devices=[]):
-            teacher: Any = Predictor.from_path(
-                find_archive(archive), cuda_device=choose_device(), import_plugins=False
-            )
+        teacher = load_teacher(archive)
         if not hasattr(teacher, "extractor"):
             raise input_error(archive, None, "the teacher must be an annotator of relations")
         chunks = chunked(

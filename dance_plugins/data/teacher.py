@@ -1,4 +1,4 @@
-"""A trained model's probabilities for the training pairs, as soft targets for distillation."""
+"""A trained model's probabilities for the training data, as soft targets for distillation."""
 
 import hashlib
 import json
@@ -10,17 +10,28 @@ from typing import Any
 import numpy as np
 import torch
 from allennlp.models.archival import load_archive
+from allennlp.predictors import Predictor
 from more_itertools import chunked
 from tqdm import tqdm
 
 from dance_plugins.corpora.pair import Pair, as_known
+from dance_plugins.devices import choose_device
 from dance_plugins.errors import input_error
 from dance_plugins.settings import cache_dir
 from dance_plugins.storage.blob_cache import BlobCache
+from dance_plugins.storage.bundled import find_archive
 from dance_plugins.storage.reading import checksum
 
 _LABELS_KEY = b"labels"
 _BATCH_SIZE = 256
+
+
+def load_teacher(archive: str) -> Any:
+    """Return a teacher's predictor on the trainer's device. The random state is left alone."""
+    with torch.random.fork_rng(devices=[]):
+        return Predictor.from_path(
+            find_archive(archive), cuda_device=choose_device(), import_plugins=False
+        )
 
 
 class Teacher:

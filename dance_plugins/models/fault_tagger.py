@@ -71,13 +71,16 @@ class FaultTagger(CalibratedModel):
         projection.register_load_state_dict_pre_hook(_add_newer_tags)
 
     @overrides(check_signature=False)
-    def forward(self, ids: Tensor, mask: Tensor, tags: Tensor | None = None) -> dict[str, Tensor]:
+    def forward(
+        self, ids: Tensor, mask: Tensor, tags: Tensor | None = None, soft_tags: Tensor | None = None
+    ) -> dict[str, Tensor]:
         logits = self.logits(ids, mask).float()  # (batch, length, tags)
         output = {"probabilities": self.temperature(logits.detach()).softmax(dim=2)}
         if tags is not None:
             is_tagged = tags != IGNORED
             self._scores(output["probabilities"][is_tagged], tags[is_tagged])
-            output["loss"] = nn.functional.cross_entropy(logits[is_tagged], tags[is_tagged])
+            targets = tags if soft_tags is None else soft_tags.float()
+            output["loss"] = nn.functional.cross_entropy(logits[is_tagged], targets[is_tagged])
         return output
 
     def logits(self, ids: Tensor, mask: Tensor) -> Tensor:

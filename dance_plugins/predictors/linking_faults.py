@@ -6,6 +6,7 @@ from allennlp.common import JsonDict
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 from overrides import overrides
+from torch.nn.utils.rnn import pad_sequence
 
 from dance_plugins.data.fault_reader import FaultReader
 from dance_plugins.errors import DanceError
@@ -73,9 +74,15 @@ class FaultPredictor(Predictor):
     def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
         return list(map(self.predict_json, inputs))
 
-    @torch.no_grad()
     def probabilities(self, ids: list[int]) -> np.ndarray:
         """Return the tag probabilities for one window, with the shape (pieces, tags)."""
-        batch = torch.tensor([ids], device=next(self._model.parameters()).device)
-        output = self._model(batch, torch.ones_like(batch, dtype=torch.bool))
-        return output["probabilities"][0].cpu().numpy()
+        return self.batch_probabilities([torch.tensor(ids)])[0].numpy()
+
+    @torch.no_grad()
+    def batch_probabilities(self, windows: list[torch.Tensor]) -> list[torch.Tensor]:
+        """Return the (pieces, tags) probabilities of each window of word piece ids."""
+        device = next(self._model.parameters()).device
+        masks = [torch.ones_like(ids, dtype=torch.bool) for ids in windows]
+        ids, mask = (pad_sequence(each, batch_first=True).to(device) for each in (windows, masks))
+        rows = self._model(ids, mask)["probabilities"].cpu()
+        return [own[: len(window)] for own, window in zip(rows, windows, strict=True)]

@@ -7,6 +7,7 @@ import pytest
 
 from dance_plugins import load_advisor, load_predictor
 from dance_plugins.data.fault_reader import FaultReader
+from dance_plugins.errors import DanceError
 from dance_plugins.tasks.faults.tags import Tag
 from tests.training import train
 
@@ -49,16 +50,31 @@ def test_slips_are_not_faults_and_the_seed_decides(tmp_path, tiny_transformer):
     assert made != planted(tmp_path, tiny_transformer, fault_rate=0, seed=1)
 
 
-def test_a_marked_fault_keeps_its_tag(tmp_path, tiny_transformer):
-    (tmp_path / "a.txt").write_text(
-        "We stayed at home. {{fragment}}Because of the rain. It was dull."
-    )
-    made = list(
-        FaultReader(str(tiny_transformer), 20, slip_rate=0).read_tagged(str(tmp_path / "a"))
-    )
-    assert made == 20 * [
-        ("We stayed at home. Because of the rain. It was dull.", {19: Tag.FRAGMENT})
-    ]
+@pytest.mark.parametrize(
+    ("marked", "versions"),
+    [
+        (
+            "We stayed at home. {{fragment}}Because of the rain.",
+            {
+                "We stayed at home. Because of the rain.": {19: Tag.FRAGMENT},
+                "We stayed at home because of the rain.": {},
+                "We stayed at home, because of the rain.": {},
+            },
+        ),
+        (
+            "If it rains and we have no coat {{missing-comma}}we stay.",
+            {
+                "If it rains and we have no coat we stay.": {32: Tag.MISSING_COMMA},
+                "If it rains and we have no coat, we stay.": {},
+                "If it rains and we have no coat. We stay.": {33: Tag.OPENING_FRAGMENT},
+            },
+        ),
+    ],
+)
+def test_a_marked_fault_is_tagged_or_repaired(tmp_path, tiny_transformer, marked, versions):
+    (tmp_path / "a.txt").write_text(marked)
+    made = FaultReader(str(tiny_transformer), 60, slip_rate=0).read_tagged(str(tmp_path / "a"))
+    assert dict(made) == versions
 
 
 @pytest.mark.slow
@@ -82,3 +98,21 @@ def test_a_users_tagger_learns_and_advises(tmp_path, tiny_transformer, trained_a
     for mark, rule in ((",", "comma-splice"), ("", "fused-sentence")):
         (advice,) = advisor.suggest(held_out.replace(". They", f"{mark} they"))
         assert advice.rule == rule and held_out in [each.rewrite for each in advice.suggestions]
+
+    # The text has run-ons without a mark, and none is planted. Only the teacher can tag them.
+    (tmp_path / "train.txt").write_text("\n\n".join(paragraphs).replace(". They", " they"))
+    taught = f""", dataset_reader+: {{ copies: 4, slip_rate: 0, fault_rate: 0 }},
+        train_data_path: {{ path: '{tmp_path}/train', teacher: '{archive}' }}"""
+    changes = changes.replace("dataset_reader+: { copies: 4, slip_rate: 0, fault_rate: 1.5 },", "")
+    train("text/fault_tagger", tmp_path / "student", tmp_path, changes + taught)
+    student = load_predictor(tmp_path / "student/model.tar.gz")
+    faults = student.predict(held_out.replace(". They", " they"))["faults"]
+    assert [fault["tag"] for fault in faults] == ["fused"]
+
+
+def test_a_teacher_must_be_a_tagger(tmp_path, tiny_transformer, trained_archive):
+    (tmp_path / "a.txt").write_text(PARAGRAPH)
+    reader = FaultReader(str(tiny_transformer))
+    for teacher, cause in ((trained_archive, "must be a fault tagger"), ("tagger", "word pieces")):
+        with pytest.raises(DanceError, match=cause):
+            list(reader.read({"path": str(tmp_path / "a"), "teacher": str(teacher)}))

@@ -19,7 +19,7 @@ from dance_plugins.tasks.faults.draft import (
 )
 from dance_plugins.tasks.faults.fragments import plant_fragment
 from dance_plugins.tasks.faults.links import change_link, change_phrases, note_commas
-from dance_plugins.tasks.faults.slips import add_slips
+from dance_plugins.tasks.faults.slips import add_slips, repeat_subject
 from dance_plugins.tasks.faults.tags import FRAGMENTS, RUN_ONS, Tag
 from dance_plugins.text.segmentation import sentence_spans
 
@@ -32,7 +32,8 @@ _DROPPED_AND = 0.1
 _HARMLESS_CHANGE = 0.05
 # Writers differ, so each paragraph multiplies those chances by one of these.
 _WRITERS = (0.0, 0.4, 0.8, 1.2, 1.6, 2.0)
-_KEPT_CAPITAL = 0.12
+_KEPT_CAPITAL, _REPAIRED, _CUT_AT_COMMA = 0.12, 0.3, 0.15
+_JOINABLE = Tag.FRAGMENT, Tag.OPENING_FRAGMENT
 _MIN_WORDS = 3
 
 
@@ -75,7 +76,10 @@ def corrupt(
     draft, chance = Draft(parses), Chance(generator, fault_rate * generator.choice(_WRITERS))
     faulty, cut_off = set(), set()
     for (number, at), tag in (marks or {}).items():
-        _keep_fault(parses[number][at], draft.sentences[number], tag, generator)
+        if tag in _JOINABLE and at == 0 < number and generator.random() < _REPAIRED:
+            _rejoin(parses[number][0], *draft.sentences[number - 1 : number + 1], tag, generator)
+        else:
+            _keep_fault(parses[number][at], draft.sentences[number], tag, generator)
         faulty.add(number)
         cut_off |= {number - (tag == Tag.OPENING_FRAGMENT), number} if tag in FRAGMENTS else set()
     for number, (doc, sentence) in enumerate(zip(parses, draft.sentences, strict=True)):
@@ -88,6 +92,7 @@ def corrupt(
             plant_fragment(doc, connections, sentence, chance)
             change_phrases(doc, sentence, chance)
             _drop_and(doc, sentence, chance)
+            repeat_subject(doc, sentence, Chance(generator, slip_rate))
     for number in range(1, len(parses)):
         if cut_off.isdisjoint((number - 1, number)):
             first, second = draft.sentences[number - 1 : number + 1]
@@ -97,12 +102,33 @@ def corrupt(
 
 
 def _keep_fault(token: Token, sentence: list[Word], tag: Tag, generator: Random) -> None:
-    """Tag a marked fault. Some run-ons change their kind, and some are repaired."""
+    """Tag a marked fault. Some faults change their kind, and some are repaired."""
+    word = sentence[token.i]
     if tag in RUN_ONS and token.i > 1 and generator.random() < 0.5:
         variants = ("", Tag.FUSED), (",", Tag.SPLICE), (".", Tag.NONE)
         set_mark(sentence, token.i, *generator.choice(variants))
-    if not sentence[token.i].is_settled:
-        sentence[token.i].tag, sentence[token.i].is_settled = tag, True
+    elif tag == Tag.MISSING_COMMA and token.i > 0:
+        word.takes_comma = True
+        is_first = not any(each.is_settled for each in sentence[: token.i])
+        if is_first and token.i > 2 * _MIN_WORDS and generator.random() < _CUT_AT_COMMA:
+            set_mark(sentence, token.i, ".", Tag.OPENING_FRAGMENT)
+        elif generator.random() < _REPAIRED:
+            set_mark(sentence, token.i, ",", Tag.NONE)
+    if not word.is_settled:
+        word.tag, word.is_settled = tag, True
+
+
+def _rejoin(
+    opening: Token, first: list[Word], second: list[Word], tag: Tag, generator: Random
+) -> None:
+    """Repair a marked fragment, so that the tagger also sees the whole sentence."""
+    mark = "," if tag == Tag.OPENING_FRAGMENT else generator.choice(("", ","))
+    if first[-1].text == ".":
+        set_mark([*first, *second], len(first), mark, Tag.NONE, start=len(first) - 1)
+    if first[-1].text:
+        second[0].tag, second[0].is_settled = tag, True
+    else:
+        second[0].text = in_mid_sentence(opening) + second[0].text[1:]
 
 
 def _run_on(parses: Sequence[Doc], first: list[Word], second: list[Word], chance: Chance) -> None:
