@@ -68,6 +68,15 @@ local book_pairs = { and: 120792, but: 46733, 'if': 46241, when: 43093, before: 
   },
   student(model, weight, temperature)::
     model + self.books + self.long_budget(0.002) + self.taught_by('books8/modernbert_large-adapted', weight, temperature),
+  // The teacher also labels the non-simple pairs of the books, and recombined ones. An "epoch" is 256,000 pairs.
+  augmented(dataset):: self.taught_by('books8/modernbert_large-adapted', 0.8, 1) + {
+    unlabelled:: dataset + '_extended/train',
+    recombined:: 400000,
+    batch_size:: 1024,
+    data_loader+: { batches_per_epoch: 250 },
+    trainer+: { num_epochs: 20, patience: 4 },
+  },
+  wide:: { hidden_dim:: 384, model+: { feedforward+: { hidden_dims: 512 } } },
   // The teacher labels `pairs` adjacent sentences of the training articles, besides the labelled ones.
   sentence_student(model, pairs):: model + self.long_budget(0.002) + self.taught_by('wikipedia20/modernbert_large', 0.8, 1) + {
     unlabelled:: if pairs > 0 then { path: 'wikipedia20/unlabelled', sample: pairs },

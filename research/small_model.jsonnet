@@ -13,6 +13,8 @@ local pretrained(name) = {
   trainer+: { optimizer+: { lr: super.lr / 2 } },
 };
 local taught = { 'dance_ga-taught': models.student(models.encoders.dance_ga, 0.8, 1) };
+local augmented(dataset) = taught['dance_ga-taught'] + models.augmented(dataset);
+local attention = models.sentence_student(models.attention, 300000);
 
 [
   { datasets: { books8_extended: 'books8_extended' }, models: models.with(pretraining, plain) },
@@ -27,6 +29,26 @@ local taught = { 'dance_ga-taught': models.student(models.encoders.dance_ga, 0.8
   models.on(['books5']) { seeds: [13, 14, 15], models: taught },
   models.on(['books8']) { models: taught },
   models.on(['books5']) {
-    models: { 'ngrams-taught': plain.ngrams + models.taught_by('books8/modernbert_large-adapted', 0.8, 1) },
+    models: {
+      'ngrams-taught': plain.ngrams + models.taught_by('books8/modernbert_large-adapted', 0.8, 1),
+      'ngrams-augmented': plain.ngrams + models.augmented('books5'),
+      'dance_ga-augmented': augmented('books5'),
+    },
+  },
+  models.on(['books5']) { seeds: [13, 14, 15], models: { 'dance_ga-augmented-wide': augmented('books5') + models.wide } },
+  models.on(['books8']) { models: { 'dance_ga-augmented-wide': augmented('books8') + models.wide } },
+  // The same for the model of Malmi et al.
+  {
+    datasets: { wikipedia20_extended: { path: 'wikipedia20_extended', equal_labels: true } },
+    models: { decomposable_attention: models.sentence_student(models.attention, 0) + { trainer+: { num_epochs: 6 } } },
+  },
+  models.on(['wikipedia20']) {
+    models: {
+      'decomposable_attention-taught': attention,
+      'decomposable_attention-pretrained-taught': attention {
+        start_from:: 'runs/small_model/wikipedia20_extended/decomposable_attention/seed-13/training/model.tar.gz',
+      },
+      'ngrams-taught': models.sentence_student(models.ngrams, 300000) + models.rate(0.1) + { trainer+: { moving_average: null } },
+    },
   },
 ]

@@ -58,6 +58,8 @@ class Finding:
     """A stretch that this fault makes hard to judge, so that later rules leave it alone."""
     evidence: tuple[str, float] | None = None
     """For a fault that the tagger found, the name of its threshold and its probability."""
+    is_risky: bool = False
+    """Whether a repair breaks the sentence if the tagger is wrong, so that it must be surer."""
 
     def reach(self) -> Stretch:
         """Return the smallest stretch that contains the fault and all of its edits."""

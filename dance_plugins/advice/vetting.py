@@ -16,9 +16,6 @@ from dance_plugins.advice.results import Edit
 from dance_plugins.tasks.faults.tags import FRAGMENTS, RUN_ONS, Tag
 
 LEAST_SAFETY = 0.7
-# A repair of these faults breaks the sentence if the tagger is wrong. So it is offered only if the
-# tagger is surer than it must be to mark the place.
-_BOUNDARIES = ("fused-sentence", "comma-splice", "fragment", "missing-conjunction")
 _HARMS = (
     *RUN_ONS,
     *FRAGMENTS,
@@ -48,9 +45,14 @@ def vet(paragraph: AnalysedParagraph, finding: Finding, accepted: Sequence[Edit]
     thresholds = paragraph.models.thresholds
     support = probability * max((s for s, _ in scored), default=0)
     level = thresholds.level(name, support) if safe else thresholds.level("no-rewrite", probability)
-    if name in _BOUNDARIES and support < thresholds.least("rewrite", paragraph.eagerness):
+    if finding.is_risky and not is_worth_repairing(paragraph, support):
         safe = []
     return replace(finding, choices=safe, level=level) if level else None
+
+
+def is_worth_repairing(paragraph: AnalysedParagraph, probability: float) -> bool:
+    """Whether a risky finding with this probability may have rewrites."""
+    return _is_reported(paragraph, "rewrite", probability)
 
 
 def _is_reported(paragraph: AnalysedParagraph, name: str, probability: float) -> bool:

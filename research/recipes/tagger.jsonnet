@@ -1,8 +1,8 @@
-// The advisor's tagger, with batches for a GPU. `python -m research.recipes.text_corpora` makes its text.
+// The advisor's tagger, which learns from the answers of tagger_large.jsonnet. It needs a GPU.
 (import '../../training_configs/text/fault_tagger.jsonnet') {
-  pieces_a_batch:: 6144,
-  dataset_reader+: { copies: 3, workers: 5 },
-  train_data_path: 'corpora/tagger/train',
+  pieces_a_batch:: 8192,
+  dataset_reader+: { copies: 4, workers: 5, seed: 1 },
+  train_data_path: { path: 'corpora/tagger/taught', teacher: 'runs/tagger_large/model.tar.gz' },
   validation_data_path: 'corpora/tagger/validation',
   trainer+: { learning_rate_scheduler+: { warmup_steps: 100 } },
 }

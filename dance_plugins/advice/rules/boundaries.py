@@ -12,6 +12,7 @@ from dance_plugins.advice.judgement import possible_here
 from dance_plugins.advice.lexicon import CLAUSES
 from dance_plugins.advice.paragraph import MAX_PLACES_A_SENTENCE
 from dance_plugins.advice.site import clause_pair
+from dance_plugins.advice.vetting import is_worth_repairing
 from dance_plugins.discourse.inventory import (
     BY_FORM,
     CLAUSE_CONNECTIVES,
@@ -40,6 +41,10 @@ class _RunOn(NamedTuple):
     rivals: list[tuple[Gap, float]]
     """Other places of the same boundary, a phrase earlier or later."""
 
+    @property
+    def total(self) -> float:
+        return min(1, self.probability + sum(p for _, p in self.rivals))
+
     def finding(self, threshold: str, message: str, choices: list[Choice]) -> Finding:
         for rival, probability in self.rivals:
             title = f"a full stop before “{rival.word.text}”"
@@ -47,10 +52,16 @@ class _RunOn(NamedTuple):
                 c._replace(title=title, weight=probability / self.probability)
                 for c in _marks(rival)[:1]
             )
-        evidence = threshold, min(1, self.probability + sum(p for _, p in self.rivals))
+        evidence = threshold, self.total
         kind, gap = "replace" if self.gap.has_comma else "insert", self.gap
         return Finding(
-            gap.span(), gap.parsed.sentence, message, choices, kind=kind, evidence=evidence
+            gap.span(),
+            gap.parsed.sentence,
+            message,
+            choices,
+            kind=kind,
+            evidence=evidence,
+            is_risky=True,
         )
 
 
@@ -58,14 +69,14 @@ def fused_sentences(paragraph: AnalysedParagraph) -> Iterator[Finding]:
     message = "A new sentence begins here, with no punctuation or linking word before it."
     for run_on in _run_ons(paragraph, "fused-sentence"):
         if not run_on.gap.has_comma:
-            yield run_on.finding("fused-sentence", message, _choices(paragraph, run_on.gap))
+            yield run_on.finding("fused-sentence", message, _choices(paragraph, run_on))
 
 
 def comma_splices(paragraph: AnalysedParagraph) -> Iterator[Finding]:
     message = "Each side of this comma is a whole sentence, and a comma alone cannot join them."
     for run_on in _run_ons(paragraph, "comma-splice"):
         if run_on.gap.has_comma and not _adverb(run_on.gap):
-            yield run_on.finding("comma-splice", message, _choices(paragraph, run_on.gap))
+            yield run_on.finding("comma-splice", message, _choices(paragraph, run_on))
 
 
 def adverbs_as_conjunctions(paragraph: AnalysedParagraph) -> Iterator[Finding]:
@@ -97,6 +108,7 @@ def missing_conjunctions(paragraph: AnalysedParagraph) -> Iterator[Finding]:
                 choices,
                 kind=kind,
                 evidence=(name, probability),
+                is_risky=True,
             )
 
 
@@ -120,8 +132,8 @@ def _run_ons(paragraph: AnalysedParagraph, threshold: str) -> Iterator[_RunOn]:
                 and probability + p <= _MOST_FOR_ONE_BOUNDARY
             ][:1]
             left = [each for each in left if each not in rivals]
-            if probability + sum(p for _, p in rivals) >= least:
-                yield _RunOn(gap, probability, rivals)
+            if (run_on := _RunOn(gap, probability, rivals)).total >= least:
+                yield run_on
 
 
 def _adverb(gap: Gap) -> str | None:
@@ -154,9 +166,12 @@ def _marks(gap: Gap) -> list[Choice]:
     return [choice._replace(judged_as=marks[0].edit) for choice in marks]
 
 
-def _choices(paragraph: AnalysedParagraph, gap: Gap) -> list[Choice]:
+def _choices(paragraph: AnalysedParagraph, run_on: _RunOn) -> list[Choice]:
     """Offer punctuation and the model's connective, which comes first if the model is confident."""
+    gap = run_on.gap
     parsed, text, marks = gap.parsed, gap.parsed.prose.text, _marks(gap)
+    if not is_worth_repairing(paragraph, run_on.total):
+        return marks
     if not marks or mention_at(text, gap.word.idx) or text.endswith("?"):
         return marks
     pair = clause_pair(

@@ -55,7 +55,12 @@ def fragments(paragraph: AnalysedParagraph) -> Iterator[Finding]:
         span = own.prose.span(0, mention.end if mention else len(own.doc[0]))
         span = own.span(own.doc[-1:]) if tag == Tag.OPENING_FRAGMENT else span
         yield Finding(
-            span, own.sentence, _MESSAGES[tag], choices, evidence=("fragment", min(total, 1))
+            span,
+            own.sentence,
+            _MESSAGES[tag],
+            choices,
+            evidence=("fragment", min(total, 1)),
+            is_risky=True,
         )
 
 
