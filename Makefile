@@ -91,7 +91,8 @@ results: setup
 		--compare dance_ga_transformer-projected pooled_transformer-projected \
 		--compare dance_ga-distilled dance_ga --compare dance_ga-distilled ngrams-distilled \
 		--compare dance_ga-pretrained dance_ga --compare dance_ga-pretrained-distilled dance_ga-distilled \
-		--compare dance_ga-taught dance_ga-distilled --compare modernbert_large modernbert \
+		--compare dance_ga-taught dance_ga-distilled --compare dance_ga-augmented-wide dance_ga-taught \
+		--compare decomposable_attention-taught decomposable_attention --compare modernbert_large modernbert \
 		--insert docs/tables.md
 
 # The models that come with DAnCE; see docs/model-card.md. A finished step is not run again.

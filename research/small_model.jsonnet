@@ -32,7 +32,6 @@ local attention = models.sentence_student(models.attention, 300000);
     models: {
       'ngrams-taught': plain.ngrams + models.taught_by('books8/modernbert_large-adapted', 0.8, 1),
       'ngrams-augmented': plain.ngrams + models.augmented('books5'),
-      'dance_ga-augmented': augmented('books5'),
     },
   },
   models.on(['books5']) { seeds: [13, 14, 15], models: { 'dance_ga-augmented-wide': augmented('books5') + models.wide } },
@@ -47,6 +46,8 @@ local attention = models.sentence_student(models.attention, 300000);
       'decomposable_attention-taught': attention,
       'decomposable_attention-pretrained-taught': attention {
         start_from:: 'runs/small_model/wikipedia20_extended/decomposable_attention/seed-13/training/model.tar.gz',
+        // The validation curve is too rough for early stopping.
+        trainer+: { num_epochs: 28, patience: null },
       },
       'ngrams-taught': models.sentence_student(models.ngrams, 300000) + models.rate(0.1) + { trainer+: { moving_average: null } },
     },
