@@ -13,8 +13,10 @@ def apply() -> None:
         libraries,
         run_folder,
         settings,
+        tagger_shape,
         training,
     )
 
-    for module in (libraries, training, archives, commands, console, hub, settings, run_folder):
+    patches = libraries, training, archives, commands, console, hub, settings, run_folder
+    for module in (*patches, tagger_shape):
         module.apply()

@@ -116,3 +116,19 @@ def test_a_teacher_must_be_a_tagger(tmp_path, tiny_transformer, trained_archive)
     for teacher, cause in ((trained_archive, "must be a fault tagger"), ("tagger", "word pieces")):
         with pytest.raises(DanceError, match=cause):
             list(reader.read({"path": str(tmp_path / "a"), "teacher": str(teacher)}))
+
+
+@pytest.mark.slow
+def test_a_tagger_takes_the_shape_of_the_one_that_it_starts_from(tmp_path, tiny_transformer):
+    for split in ("train", "validation"):
+        (tmp_path / f"{split}.txt").write_text(PARAGRAPH)
+    name, first = f"model_name:: '{tiny_transformer}'", tmp_path / "first"
+    shape = "model+: { backbone+: { layers: 2, adapted_layers: 1, rank: 3 } }"
+    train("text/fault_tagger", first, tmp_path, f"{name}, {shape}")
+    changes = f"{name}, start_from:: '{first}/model.tar.gz'"
+    without_backbone = (
+        "model: { type: 'fault_tagger', model_name: $.model_name, start_from: $.start_from }"
+    )
+    for number, each in enumerate((changes, f"{changes}, {without_backbone}")):
+        train("text/fault_tagger", tmp_path / str(number), tmp_path, each)
+        assert load_predictor(tmp_path / f"{number}/model.tar.gz").model.encoder.depth == 2

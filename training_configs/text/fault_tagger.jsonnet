@@ -5,7 +5,8 @@ local dataset = std.rstripChars(std.extVar('DANCE_DATASET'), '/');
 
 {
   model_name:: 'answerdotai/ModernBERT-base',
-  // A trained tagger to continue from, such as the one that `dance model tagger` prints.
+  // A trained tagger to continue from, such as the one that `dance model tagger` prints. It gives
+  // the number of layers and the size of the adapters.
   start_from:: null,
   pieces_a_batch:: 1024,
 
@@ -16,7 +17,8 @@ local dataset = std.rstripChars(std.extVar('DANCE_DATASET'), '/');
   data_loader: { batch_sampler: { type: 'max_tokens_sampler', max_tokens: $.pieces_a_batch, sorting_keys: ['ids'], padding_noise: 0.03 } },
   model: {
     type: 'fault_tagger',
-    backbone: { type: 'adaptable_transformer', model_name: $.model_name, layers: 12, adapted_layers: 9, rank: 32, precision: 'bfloat16' },
+    backbone: { type: 'adaptable_transformer', model_name: $.model_name, precision: 'bfloat16' }
+              + if $.start_from == null then { layers: 12, adapted_layers: 9, rank: 32 } else {},
     [if $.start_from != null then 'start_from']: $.start_from,
   },
   trainer: {
