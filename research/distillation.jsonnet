@@ -17,5 +17,10 @@ local more_pairs = {
     for pairs in [0, 100000, 300000]
   },
 };
+// The pairs of the books in place of the unlabelled ones.
+local books = {
+  datasets: { wikipedia20_extended: { path: 'wikipedia20_extended', equal_labels: true } },
+  models: { decomposable_attention: models.sentence_student(models.attention, 0) + { trainer+: { num_epochs: 6 } } },
+};
 
-[distillation, more_pairs]
+[distillation, more_pairs, books]

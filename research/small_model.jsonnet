@@ -34,21 +34,12 @@ local attention = models.sentence_student(models.attention, 300000);
       'ngrams-augmented': plain.ngrams + models.augmented('books5'),
     },
   },
-  models.on(['books5']) { seeds: [13, 14, 15], models: { 'dance_ga-augmented-wide': augmented('books5') + models.wide } },
+  models.on(['books5']) { models: { 'dance_ga-augmented-wide': augmented('books5') + models.wide } },
   models.on(['books8']) { models: { 'dance_ga-augmented-wide': augmented('books8') + models.wide } },
   // The same for the model of Malmi et al.
-  {
-    datasets: { wikipedia20_extended: { path: 'wikipedia20_extended', equal_labels: true } },
-    models: { decomposable_attention: models.sentence_student(models.attention, 0) + { trainer+: { num_epochs: 6 } } },
-  },
   models.on(['wikipedia20']) {
     models: {
       'decomposable_attention-taught': attention,
-      'decomposable_attention-pretrained-taught': attention {
-        start_from:: 'runs/small_model/wikipedia20_extended/decomposable_attention/seed-13/training/model.tar.gz',
-        // The validation curve is too rough for early stopping.
-        trainer+: { num_epochs: 28, patience: null },
-      },
       'ngrams-taught': models.sentence_student(models.ngrams, 300000) + models.rate(0.1) + { trainer+: { moving_average: null } },
     },
   },
