@@ -120,6 +120,7 @@ corpora/unannotated.txt: | setup
 	$(BIN)/python -m research.recipes.text_corpora
 
 runs/tagger_second_round/model.tar.gz: runs/tagger/model.tar.gz
+runs/tagger/model.tar.gz: runs/tagger_large/model.tar.gz
 runs/annotator/model.tar.gz runs/annotator_fast/model.tar.gz: runs/annotator_accurate/model.tar.gz
 runs/%/model.tar.gz: corpora/unannotated.txt
 	DANCE_DATASET=corpora/tagger $(BIN)/allennlp train research/recipes/$*.jsonnet -s $(@D) $(RECOVER)

@@ -24,7 +24,7 @@ from dance_plugins.errors import DanceError
 from dance_plugins.text.essay import Essay
 
 # The essays before this one are for development.
-_FIRST_TEST_ESSAY = 180
+_FIRST_TEST_ESSAY = 282
 _MOST_OF_AN_ESSAY = {"rewrites": 4, "style": 3}
 
 

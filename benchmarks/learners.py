@@ -6,11 +6,13 @@ agrees if its place is within two characters of one. The first 25 essays are for
 the other 25 are the test.
 
 The faults of the ELLIPSE essays are model-labelled. Advice is at a fault if it is within three
-characters of it. Precision counts every label, and recall counts only the sure ones.
+characters of it. Precision counts every label, and recall counts only the sure ones. For
+development, `ellipse_labels.tsv` adds model-labelled faults for the first 140 unlabelled essays.
 
 The labels cover neither style nor commas, so that advice is left out.
 """
 
+import csv
 import json
 import re
 import zlib
@@ -40,7 +42,7 @@ _MISTAKE = re.compile(
     r"<TYPE>(.*?)</TYPE>\s*<CORRECTION>(.*?)</CORRECTION>",
     re.S,
 )
-_DEVELOPMENT_ESSAYS = 25
+_DEVELOPMENT_ESSAYS, _FURTHER_ESSAYS = 25, 140
 
 
 class Fault(NamedTuple):
@@ -71,6 +73,16 @@ def ellipse_essays(split: str) -> Iterator[LabelledEssay]:
         own = [each for each in labels if each["file"] == path.name]
         faults = [Fault(f["offset"], f["offset"], f["kind"], 3, f["sure"]) for f in own]
         yield path.read_bytes().decode(), faults
+    if split != "test":
+        yield from _further_essays()
+
+
+def _further_essays() -> Iterator[LabelledEssay]:
+    with open_text(Path(__file__).with_name("ellipse_labels.tsv")) as file:
+        rows = list(csv.DictReader(file, dialect="excel-tab"))
+    for number, text in enumerate(unlabelled_essays()[:_FURTHER_ESSAYS]):
+        own = [(int(row["offset"]), row) for row in rows if row["essay"] == str(number)]
+        yield text, [Fault(at, at, row["kind"], 3, row["sure"] == "1") for at, row in own]
 
 
 def unlabelled_essays() -> list[str]:

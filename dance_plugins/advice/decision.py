@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-# Beyond these, neither model's score says more. The tagger's range is too narrow to veto high odds.
-_ODDS, _DOUBT = (1e-3, 1e4), (0.05, 0.98)
+from dance_plugins.advice.lexicon import MEANINGS
+
+# Beyond these, neither model's score says more.
+_ODDS, _DOUBT = (1e-3, 1e4), (0.01, 0.995)
 
 
 class Evidence(NamedTuple):
@@ -40,3 +42,11 @@ class Decision:
 
     def log_odds(self, evidence: Evidence) -> float:
         return sum(self.weights.get(name, 0) * value for name, value in evidence.features().items())
+
+    def highest(self, unit: str, doubt: float, written: str) -> float:
+        """Return the highest log-odds that any answer of the connective model could give."""
+        return max(
+            self.log_odds(Evidence(unit, _ODDS[1], doubt, has_odd_comma, written, expected))
+            for expected in MEANINGS
+            for has_odd_comma in (False, True)
+        )

@@ -22,8 +22,8 @@ from dance_plugins.storage.versioned import write_stored
 from dance_plugins.storage.writing import atomic_path
 
 WORDS_WITH_OFFSETS = 10_000
-# Of the ten bits of a matrix's mantissas, this many are rounded off. An error is at most 1.6%.
-_DROPPED_BITS = 5
+# Of the ten bits of a matrix's mantissas, this many are rounded off. An error is at most 3.2%.
+_DROPPED_BITS = 6
 
 
 def smaller_weights(saved: bytes, words: int) -> bytes:

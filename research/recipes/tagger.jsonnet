@@ -4,5 +4,6 @@
   dataset_reader+: { copies: 4, workers: 5, seed: 1 },
   train_data_path: { path: 'corpora/tagger/taught', teacher: 'runs/tagger_large/model.tar.gz' },
   validation_data_path: 'corpora/tagger/validation',
+  model+: { backbone+: { layers: 22, adapted_layers: 18, rank: 16 } },
   trainer+: { learning_rate_scheduler+: { warmup_steps: 100 } },
 }

@@ -17,7 +17,7 @@ from dance_plugins.tasks.faults.marks import read_marks
 from research.recipes.written import mistakes, written_paragraphs
 
 _COPIES = 3
-_ONE_IN_VALIDATION = 20
+_ONE_IN_VALIDATION, _ONE_IN_THE_SECOND_ROUND = 20, 70
 _FOR_THE_TEACHER = {"wikipedia": 14_000, "novels": 6000}
 _FOR_THE_TAGGER = {"wikipedia": 19_000, "novels": 7000}
 _FOR_THE_ANNOTATORS = {"wikipedia": 6000, "novels": 3500}
@@ -49,10 +49,14 @@ def main() -> None:
         train += text.replace("_", right), text.replace("_", "{{swapped}}" + wrong)
     unchecked = ranked_student_sentences()[:TRAINING_SENTENCES]
     students = _without_run_ons(unchecked)
-    _write("tagger/train", [*train * _COPIES, *students, *_edited(_FOR_THE_TEACHER)])
+    first = [*train * _COPIES, *students, *_edited(_FOR_THE_TEACHER)]
+    _write("tagger/train", first)
     _write("tagger/validation", written[::_ONE_IN_VALIDATION])
     # A teacher tags this text, so it keeps the students' own run-ons.
     _write("tagger/taught", [*train * _COPIES, *unchecked * 2, *_edited(_FOR_THE_TAGGER)])
+    # The second round adds the constructions that the first got wrong to a part of the same text.
+    second = list(written_paragraphs("second_round/*"))
+    _write("tagger/second_round", [*second * _COPIES, *first[::_ONE_IN_THE_SECOND_ROUND]])
     informal = [read_marks(text).text for text in written]
     _write("unannotated", [*informal, *students, *_edited(_FOR_THE_ANNOTATORS)])
 

@@ -29,9 +29,11 @@ Fitted = dict[str, dict[str, float]]
 
 _FAULTS = ("fused-sentence", "comma-splice", "fragment", "missing-conjunction")
 _CANDIDATES = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
-_LEAST_PRECISION = {CAUTIOUS: 0.85, NORMAL: 0.83, EAGER: 0.6}
+_LEAST_PRECISION = {CAUTIOUS: 0.9, NORMAL: 0.85, EAGER: 0.6}
 # For each rule, the most pieces of advice in 1,000 words of edited prose.
 _MOST_IN_PROSE = {CAUTIOUS: 0.1, NORMAL: 0.2, EAGER: 0.6}
+# Edited prose has real comma splices, so that rule may give this many times as much.
+_MORE_SPLICES = 1.5
 # For each score, the share of the places in edited prose that reach its threshold.
 _SHARES = {
     "clauses": {CAUTIOUS: 0.001, NORMAL: 0.003, EAGER: 0.018},
@@ -45,11 +47,10 @@ _SHARES = {
 _CHOSEN: Fitted = {
     "linking-word": {EAGER: 0.4, NORMAL: 0.7, CAUTIOUS: 0.9},
     "adverb-splice": {EAGER: 0.2, NORMAL: 0.5, CAUTIOUS: 0.9},
-    "adverb-comma": {EAGER: 0.15, NORMAL: 0.25},
-    "missing-comma": {EAGER: 0.5, NORMAL: 0.7},
+    "missing-comma": {EAGER: 0.6, NORMAL: 0.85},
     "misplaced-comma": {EAGER: 0.6, NORMAL: 0.85},
-    "rewrite": {EAGER: 0.5, CAUTIOUS: 0.85},
-    "no-rewrite": {EAGER: 0.6, NORMAL: 0.85},
+    "rewrite": {EAGER: 0.5, CAUTIOUS: 0.9},
+    "no-rewrite": {EAGER: 0.4, NORMAL: 0.7},
     "doubted-and": {NORMAL: 0.3},
     "vague-and": {NORMAL: 1.5},
     "decision": {EAGER: 0.5, NORMAL: 2.5, CAUTIOUS: 4.5},
@@ -59,7 +60,7 @@ _CHOSEN: Fitted = {
 def fit_faults(models: Models) -> Fitted:
     essays, prose = list(ellipse_essays("validation")), list(edited_paragraphs("validation"))
     words, fitted = sum(len(text.split()) for text in prose), Fitted({name: {} for name in _FAULTS})
-    others = [name for name in RULES if name not in _FAULTS]
+    others = [name for name in RULES if name not in (*_FAULTS, "adverb-as-conjunction")]
     for value in _CANDIDATES:
         trial = Thresholds(_CHOSEN | {name: {CAUTIOUS: value} for name in _FAULTS})
         advisor = Advisor(replace(models, thresholds=trial))
@@ -71,6 +72,7 @@ def fit_faults(models: Models) -> Fitted:
             right, pieces = counts.agreeing[name], counts.pieces[name]
             rate = 1000 * in_prose[name] / words
             print(f"{name} at {value}: {right} of {pieces} right, {rate:.2f} in prose", flush=True)
+            rate /= _MORE_SPLICES if name == "comma-splice" else 1
             for level in LEVELS:
                 if right >= _LEAST_PRECISION[level] * pieces > 0 and rate <= _MOST_IN_PROSE[level]:
                     fitted[name].setdefault(level, value)

@@ -15,8 +15,8 @@ class Mistake(NamedTuple):
     right: str
 
 
-def written_paragraphs() -> Iterator[str]:
-    for path in sorted(_FOLDER.glob("*.txt")):
+def written_paragraphs(pattern: str = "*") -> Iterator[str]:
+    for path in sorted(_FOLDER.glob(f"{pattern}.txt")):
         yield from path.read_text(encoding="utf-8").splitlines()
 
 

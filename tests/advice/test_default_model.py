@@ -9,6 +9,7 @@ import pytest
 
 from benchmarks import ESSAY
 from benchmarks.advice_quality import Connective, swap
+from benchmarks.devices import shipped
 from dance_plugins import load_predictor
 from dance_plugins.cli.main import main
 from dance_plugins.corpora.pair import Pair
@@ -151,3 +152,8 @@ def test_the_default_advice_on_each_kind_of_boundary(default_advisor):
         if [a.rule for a in default_advisor.suggest(text)] != rules
     ]
     assert len(missed) <= 2, missed
+
+
+@pytest.mark.usefixtures("default_advisor")
+def test_the_gpu_check_accepts_the_shipped_models():
+    assert shipped.main(-1) is None

@@ -25,19 +25,17 @@ _FEWEST_OPENING_WORDS = 5
 
 
 def missing_commas(paragraph: AnalysedParagraph) -> Iterator[Finding]:
-    """The end of an opening adverb is known, so it has a lower threshold than that of a clause."""
-    for parsed, word, probability in paragraph.tagged("adverb-comma", Tag.MISSING_COMMA):
+    for parsed, word, probability in paragraph.tagged("missing-comma", Tag.MISSING_COMMA):
         if (gap := gap_before(parsed, word)) is None or gap.has_comma:
             continue
         if (link := connective_before(gap)) and link.text.lower() not in CLAUSE_CONNECTIVES:
             message = f"An opening “{link.text.lower()}” needs a comma after it."
-            evidence = "adverb-comma", probability
         elif word.i >= _FEWEST_OPENING_WORDS:
             message = "The opening clause ends here. A comma shows where the main clause begins."
-            evidence = "missing-comma", probability
         else:
             continue
         choices = parsed.choice("a comma", *gap.filled(","))
+        evidence = "missing-comma", probability
         yield Finding(
             gap.span(), parsed.sentence, message, choices, kind="insert", evidence=evidence
         )

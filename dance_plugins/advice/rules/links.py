@@ -126,6 +126,14 @@ def _judged(paragraph: AnalysedParagraph, sites: list[Site]) -> Iterator[tuple[S
 
 def _replacements(paragraph: AnalysedParagraph, sites: list[Site]) -> Iterator[Finding]:
     thresholds, decision = paragraph.models.thresholds, paragraph.models.decision
+    if decision:  # The connective model is slow, so it is asked only where its answer matters.
+        least = thresholds.least("decision", paragraph.eagerness)
+        sites = [
+            s
+            for s in sites
+            if decision.highest(s.unit, doubt(paragraph, s), CONNECTIVES[str(s.observed)].senses[0])
+            >= least
+        ]
     for site, judged, evidence in possible_mistakes(paragraph, sites):
         if decision:
             level = thresholds.level("decision", decision.log_odds(evidence))
