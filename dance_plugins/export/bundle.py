@@ -1,7 +1,7 @@
 """The form in which graphs ship: a ZIP archive without the weights of the base model.
 
-Each graph reads those weights from a file of its own, `NAME.weights`. The bundle has a recipe for
-each of them, which NumPy applies to the base model's safetensors file.
+The graphs read those weights from the files `NAME.weights`, and share the ones that are equal. The
+bundle has a recipe for each, which NumPy applies to the base model's safetensors file.
 """
 
 import json

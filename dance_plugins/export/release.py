@@ -33,11 +33,13 @@ _PAGE_BYTES = 1 << 16  # ONNX Runtime maps a tensor that starts at a multiple of
 _MAX_OWN_BYTES = 8_000_000
 
 Arrays = dict[str, np.ndarray]
+Places = dict[Recipe, tuple[str, int]]
+"""The file and the offset of each tensor that has been placed."""
 
 
 def make_bundle(name: str, path: Path) -> None:
     archives = {model: pretrained_archive(model) for model in bundle.BUNDLES[name]}
-    own: Arrays = {}
+    own, places = Arrays(), Places()
     settings, recipes, files = {}, {}, {}
     with tempfile.TemporaryDirectory() as scratch:
         exporter = Exporter(folder := Path(scratch))
@@ -50,7 +52,7 @@ def make_bundle(name: str, path: Path) -> None:
         base = load_file(model_folder(*_BASE) / bundle.BASE_WEIGHTS) if has_base else {}
         for file in sorted(folder.glob("*.onnx")):
             graph = onnx.load(file)
-            if found := list(_leave_out_base(graph.graph, file.stem, base, own)):
+            if found := list(_leave_out_base(graph.graph, file.stem, base, own, places)):
                 recipes[file.stem] = found
             if graph.ByteSize() > _MAX_OWN_BYTES:
                 raise DanceError(f"{file.stem} has weights that cannot be made from {_BASE[0]}")
@@ -87,8 +89,13 @@ def _check_tokenizer(path: Path) -> None:
         raise DanceError(f"the models must have the tokenizer of {_BASE[0]}")
 
 
-def _leave_out_base(graph: onnx.GraphProto, name: str, base: Arrays, own: Arrays) -> Iterator[list]:
-    """Point each tensor that a recipe gives exactly to a file. Yield its offset and its recipe."""
+def _leave_out_base(
+    graph: onnx.GraphProto, name: str, base: Arrays, own: Arrays, places: Places
+) -> Iterator[list]:
+    """Point each tensor that a recipe gives exactly to a file.
+
+    Yield the offset and the recipe of each tensor that no earlier graph has.
+    """
     for node in [node for node in graph.node if node.op_type == "Constant"]:
         if np.prod((tensor := node.attribute[0].t).dims) >= _SMALLEST_SHARED:
             tensor.name = node.output[0]
@@ -100,12 +107,12 @@ def _leave_out_base(graph: onnx.GraphProto, name: str, base: Arrays, own: Arrays
         if (key := tensor.name.removesuffix("weights") + "input_scale") in tensors:
             own[scale := f"{name}.{key}"] = numpy_helper.to_array(tensors[key])
         if recipe := _recipe_for(value, scale, base, own):
-            onnx.external_data_helper.set_external_data(
-                tensor, f"{name}.weights", offset, value.nbytes
-            )
+            if recipe not in places:
+                places[recipe] = f"{name}.weights", offset
+                yield [offset, *recipe]
+                offset += -(-value.nbytes // _PAGE_BYTES) * _PAGE_BYTES
+            onnx.external_data_helper.set_external_data(tensor, *places[recipe], value.nbytes)
             tensor.ClearField("raw_data")
-            yield [offset, *recipe]
-            offset += -(-value.nbytes // _PAGE_BYTES) * _PAGE_BYTES
 
 
 def _recipe_for(

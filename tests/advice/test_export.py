@@ -26,7 +26,7 @@ SMALL = bundle_path("annotator_fast")
 def test_the_transformers_multiply_in_integers(default_advisor, shared_cache):
     with shared_cache():
         folder = shipped_export("tagger").folder
-    for name, layers in (("encoder", 22), ("tagger", 12)):
+    for name, layers in (("encoder", 22), ("tagger", 22)):
         graph = onnx.load(folder / f"{name}.onnx", load_external_data=False).graph
         assert Counter(node.op_type for node in graph.node)["MatMulInteger"] == 3 * layers
     assert sum(path.stat().st_size for path in folder.iterdir()) < 400_000_000
