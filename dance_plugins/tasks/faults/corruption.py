@@ -77,7 +77,8 @@ def corrupt(
     faulty, cut_off = set(), set()
     for (number, at), tag in (marks or {}).items():
         if tag in _JOINABLE and at == 0 < number and generator.random() < _REPAIRED:
-            _rejoin(parses[number][0], *draft.sentences[number - 1 : number + 1], tag, generator)
+            first, second = draft.sentences[number - 1 : number + 1]
+            _rejoin(parses[number][0], first, second, tag, generator)
         else:
             _keep_fault(parses[number][at], draft.sentences[number], tag, generator)
         faulty.add(number)
