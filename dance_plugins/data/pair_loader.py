@@ -23,7 +23,6 @@ from dance_plugins.data.fields import NO_LABEL
 from dance_plugins.data.instance_store import InstanceStore
 from dance_plugins.data.pair_sampler import PairSampler
 from dance_plugins.data.teacher import Teacher
-from dance_plugins.devices import choose_device
 from dance_plugins.errors import DanceError, input_error
 from dance_plugins.nn.uploads import prefetch
 from dance_plugins.storage.bundled import find_archive
@@ -172,7 +171,7 @@ class PairLoader(DataLoader):
         pair_at = {pair.place: pair for pair in self._reader.read_pairs(self.data_path)}
         pairs = [pair_at[place] for place in self._store.places(np.arange(len(self._store)))]
         label_of = self._vocab.get_index_to_token_vocabulary("labels")
-        teacher = Teacher(archive, choose_device())
+        teacher = Teacher(archive)
         targets = teacher.probabilities(pairs, [label_of[i] for i in range(len(label_of))])
         self._columns.add_tensor("soft_targets", targets)
         if self._store.has_label(UNLABELLED):

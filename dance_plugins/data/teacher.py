@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from allennlp.models.archival import load_archive
+from allennlp.models.archival import Archive, load_archive
 from allennlp.predictors import Predictor
 from more_itertools import chunked
 from tqdm import tqdm
@@ -27,11 +27,14 @@ _BATCH_SIZE = 256
 
 
 def load_teacher(archive: str) -> Any:
-    """Return a teacher's predictor on the trainer's device. The random state is left alone."""
+    """Return a teacher's predictor on the trainer's device."""
+    return Predictor.from_archive(_load(archive))
+
+
+def _load(archive: str) -> Archive:
+    # Building a model draws random numbers, and a run must not depend on whether it was built.
     with torch.random.fork_rng(devices=[]):
-        return Predictor.from_path(
-            find_archive(archive), cuda_device=choose_device(), import_plugins=False
-        )
+        return load_archive(Path(find_archive(archive)).expanduser(), choose_device())
 
 
 class Teacher:
@@ -41,8 +44,8 @@ class Teacher:
     batch, so an interrupted run resumes where it stopped.
     """
 
-    def __init__(self, archive: str, cuda_device: int) -> None:
-        self._archive, self._cuda_device = archive, cuda_device
+    def __init__(self, archive: str) -> None:
+        self._archive = archive
         name = f"teacher-v1-{checksum(Path(archive).expanduser())[:16]}.sqlite"
         self._cache = BlobCache(cache_dir() / name, "probabilities")
 
@@ -85,9 +88,7 @@ class Teacher:
 
     @cached_property
     def _loaded(self) -> Any:
-        # Building a model draws random numbers, and a run must not depend on the cache's state.
-        with torch.random.fork_rng(devices=[]):
-            archive = load_archive(Path(self._archive).expanduser(), self._cuda_device)
+        archive = _load(self._archive)
         if not hasattr(archive.model, "labels"):
             raise input_error(self._archive, None, "a teacher must be one of DAnCE's models")
         archive.model.eval()
